@@ -1,0 +1,1 @@
+"""Emotion in speech: two papers reproduced, and tools for your own recordings."""
