@@ -1,0 +1,1 @@
+"""Pretrained speech models. They need the optional ``encoder`` extra (torch, transformers)."""
