@@ -1,0 +1,1 @@
+"""The linguistic features of Polzehl, Metze and Schmitt: words and their emotional salience."""
