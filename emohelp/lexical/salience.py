@@ -49,7 +49,7 @@ class EmotionalSalience(TransformerMixin, BaseEstimator):
         *,
         order: int = 1,
         min_count: int = 1,
-        smoothing: float = 5.0,
+        smoothing: float = 2.0,
         vocabulary_size: int | None = None,
     ) -> None:
         self.order = order

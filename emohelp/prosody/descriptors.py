@@ -9,6 +9,7 @@ from emohelp.prosody.frames import FRAME_RATE, floored, frame, intensity, zero_c
 
 WINDOW_SECONDS = 0.025
 SILENCE_DB = 25
+GAP_DB = 40
 
 MFCC_NAMES = [f"mfcc{k}" for k in range(spectrum.MFCCS)]
 FORMANT_NAMES = [f"formant{k + 1}" for k in range(FORMANTS)]
@@ -36,7 +37,8 @@ def describe(samples: np.ndarray, rate: int) -> dict[str, np.ndarray]:
     - ``pitch``: semitones above 100 Hz, interpolated and smoothed
     - ``loudness``: summed over Bark bands, in relative units
     - ``mfcc0`` to ``mfcc15``: dB
-    - ``centroid`` and ``rolloff`` in Hz, and ``flux``
+    - ``centroid`` and ``rolloff`` in Hz, and ``flux``; in frames 40 dB under the turn's mean,
+      these fade to the values of its mean spectrum
     - ``formant1`` to ``formant5`` and ``bandwidth1`` to ``bandwidth5``: Hz; see
       :func:`emohelp.prosody.formants.formants` for their meaning in the telephone band
     - ``intensity``: dB re full scale
@@ -51,15 +53,17 @@ def describe(samples: np.ndarray, rate: int) -> dict[str, np.ndarray]:
     f0, periodicity = pitch.track(samples, rate)
     frequencies, bandwidths = formants(power)
     level = intensity(frames)
+    # In a mute gap the flat floor would throw the roll-off into a band that the channel lacks.
+    shaped = power + power.mean(axis=0) * 10 ** (-GAP_DB / 10)
     contours = {
         "time": (np.arange(len(frames)) + 0.5) / FRAME_RATE,
         "f0": f0,
         "pitch": pitch.semitones(f0),
         "loudness": spectrum.loudness(power),
         **dict(zip(MFCC_NAMES, spectrum.mfcc(power).T, strict=True)),
-        "centroid": spectrum.centroid(power),
-        "rolloff": spectrum.roll_off(power),
-        "flux": spectrum.flux(power),
+        "centroid": spectrum.centroid(shaped),
+        "rolloff": spectrum.roll_off(shaped),
+        "flux": spectrum.flux(shaped),
         **dict(zip(FORMANT_NAMES, frequencies, strict=True)),
         **dict(zip(BANDWIDTH_NAMES, bandwidths, strict=True)),
         "intensity": level,

@@ -11,60 +11,60 @@ from emohelp.prosody.spectrum import BIN_HZ
 
 FORMANTS = 5
 ORDER = 2 * FORMANTS
-CEILING_HZ = 5500
+CEILING_HZ = 5500.0
 EDGE_HZ = 50
-WHITE_NOISE = 1e-4
+WHITE_NOISE = 1e-3
 
 
 def formants(power: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Five formant frequencies and their bandwidths in Hz, each of shape (5, frames).
 
-    Ten poles are fitted to the pre-emphasised spectrum up to a ceiling C of 5500 Hz, or 4000 Hz
-    at a rate of 8 kHz (Makhoul's selective linear prediction). A pole z is a formant at
-    ``angle(z) C / pi`` with bandwidth ``-2 ln|z| C / pi``. Where a frame has fewer than five, the
-    upper ones are interpolated from other frames; one that no frame has is put at the ceiling.
+    Ten poles are fitted to the pre-emphasised spectrum up to a ceiling C of 5500 Hz (Makhoul's
+    selective linear prediction). A pole z is a formant at ``angle(z) C / pi`` with bandwidth
+    ``-2 ln|z| C / pi``. Where a frame has fewer than five, the upper ones are interpolated from
+    other frames; one that no frame has is put at the ceiling.
 
-    The telephone band, 300-3400 Hz, holds only three or four formants. The poles left over settle
-    between them or at the band's upper edge, so the upper "formants" describe the spectrum's shape
-    and not the vocal tract, and an F1 under 300 Hz is read too high. White noise 40 dB under each
-    frame keeps the fit from following whatever is left in the empty band.
+    The telephone band, 300-3400 Hz, holds only three or four formants. The poles left over model
+    the band's upper edge, so formants 4 and 5 describe the channel more than the vocal tract, and
+    the lower edge pushes a low F1 upwards. White noise 30 dB under each frame keeps the fit from
+    following whatever is left in the empty band. Audio at 8 kHz has the same ceiling, with nothing
+    above 4000 Hz: ten poles within 4000 Hz would put a false formant between F1 and F2.
     """
-    bins = min(power.shape[1], round(CEILING_HZ / BIN_HZ) + 1)
-    ceiling = (bins - 1) * BIN_HZ
-    correlation = project(np.ascontiguousarray(power[:, :bins]), _emphasised_cosines(bins))
-    hertz, bandwidths = _resonances(correlation.astype(np.float64), ceiling)
+    weights = _emphasised_cosines(power.shape[1])
+    hertz, bandwidths = _resonances(project(power, weights).astype(np.float64))
     return (
-        np.array([fill_gaps(contour, ceiling) for contour in hertz]),
-        np.array([fill_gaps(contour, ceiling / FORMANTS) for contour in bandwidths]),
+        np.array([fill_gaps(contour, CEILING_HZ) for contour in hertz]),
+        np.array([fill_gaps(contour, CEILING_HZ / FORMANTS) for contour in bandwidths]),
     )
 
 
 @cache
 def _emphasised_cosines(bins: int) -> np.ndarray:
     """Weights from a power spectrum to lags 0 to 10 of the pre-emphasised autocorrelation."""
-    angles = np.linspace(0, np.pi, bins)
-    zero = np.exp(-np.pi * EDGE_HZ / ((bins - 1) * BIN_HZ))
-    emphasis = np.abs(1 - zero * np.exp(-1j * angles)) ** 2
-    emphasis[[0, -1]] /= 2  # the other bins also stand for their negative frequencies
+    hertz = np.arange(bins) * BIN_HZ
+    angles = np.pi * hertz / CEILING_HZ
+    emphasis = np.abs(1 - np.exp(-np.pi * EDGE_HZ / CEILING_HZ - 1j * angles)) ** 2
+    emphasis[hertz > CEILING_HZ] = 0
+    emphasis[hertz % CEILING_HZ == 0] /= 2  # the other bins also stand for negative frequencies
     weights = emphasis * np.cos(np.outer(np.arange(ORDER + 1), angles))
     weights[0] *= 1 + WHITE_NOISE
     return weights.astype(np.float32)
 
 
 @numba.njit(cache=True)
-def _resonances(correlation: np.ndarray, ceiling: float) -> tuple[np.ndarray, np.ndarray]:
+def _resonances(correlation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     hertz = np.full((FORMANTS, len(correlation)), np.nan, np.float32)
     bandwidths = hertz.copy()
     for i in range(len(correlation)):
         poles = upper_roots(levinson(correlation[i]))
-        frequencies = np.arctan2(poles.imag, poles.real) * (ceiling / np.pi)
-        frequencies[(frequencies < EDGE_HZ) | (frequencies > ceiling - EDGE_HZ)] = np.inf
+        frequencies = np.arctan2(poles.imag, poles.real) * (CEILING_HZ / np.pi)
+        frequencies[(frequencies < EDGE_HZ) | (frequencies > CEILING_HZ - EDGE_HZ)] = np.inf
         for k in range(len(poles)):
             lowest = np.argmin(frequencies)
             if frequencies[lowest] == np.inf:
                 break
             hertz[k, i] = frequencies[lowest]
-            bandwidths[k, i] = -np.log(_norm(poles[lowest])) * ceiling / np.pi
+            bandwidths[k, i] = -np.log(_norm(poles[lowest])) * CEILING_HZ / np.pi
             frequencies[lowest] = np.inf
     return hertz, bandwidths
 
