@@ -1,0 +1,76 @@
+"""What ``data_manifests/`` says about each corpus, with no audio present."""
+
+import tomllib
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+import pandas as pd
+
+from emohelp.environment import BUNDLE
+from emohelp.errors import InputError
+
+MANIFESTS = BUNDLE / "data_manifests"
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """The facts about a corpus, as written in ``data_manifests/<family>.toml``."""
+
+    name: str
+    family: str
+    """Names the reader and the table, and qualifies the speakers: ``emotale`` for both halves."""
+    folder: str
+    """The folder that a copy is looked for in."""
+    title: str
+    language: str
+    source: str
+    licence: str
+    citation: str
+    has_audio: bool
+    has_text: bool
+    acted: bool
+    part: str = ""
+    """Keeps only the table's rows with this ``part``."""
+    classes: list[str] = field(default_factory=list)
+    """Listed only for a corpus that has no table."""
+    downloads: list[dict[str, str]] = field(default_factory=list)
+    """Each a ``url``, with a ``checksum`` where known. ``{id}`` stands for every recording."""
+
+    @property
+    def reader(self) -> ModuleType:
+        return import_module(f"emohelp.corpora.readers.{self.family}")
+
+    @property
+    def table_path(self) -> Path:
+        return MANIFESTS / f"{self.family}.csv"
+
+    def facts(self) -> pd.DataFrame | None:
+        """The committed table, if the corpus has one."""
+        if not self.table_path.exists():
+            return None
+        table = pd.read_csv(self.table_path, dtype=str, keep_default_na=False)
+        if self.part:
+            table = table[table["part"] == self.part].reset_index(drop=True)
+        for column in table.columns.intersection(["seconds", "listeners"]):
+            table[column] = pd.to_numeric(table[column]).astype(float)
+        return table
+
+
+def _read_catalogue() -> dict[str, Corpus]:
+    corpora = {}
+    for path in sorted(MANIFESTS.glob("*.toml")):
+        shared = tomllib.loads(path.read_text(encoding="utf-8"))
+        for name, own in shared.pop("corpora", {path.stem: {}}).items():
+            corpora[name] = Corpus(name=name, family=path.stem, **{"folder": name} | shared | own)
+    return corpora
+
+
+CORPORA = _read_catalogue()
+
+
+def lookup(name: str) -> Corpus:
+    if name not in CORPORA:
+        raise InputError(f"unknown corpus {name!r}; choose from {', '.join(CORPORA)}")
+    return CORPORA[name]
