@@ -39,9 +39,7 @@ def read_manifest(path: Path) -> pd.DataFrame:
 
 def _text(path: Path) -> str:
     if path.is_dir():
-        raise InputError(
-            "this is a folder; give a CSV file of file, speaker and emotion"
-        )
+        raise InputError("this is a folder; give a CSV file of file, speaker and emotion")
     try:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
