@@ -11,13 +11,23 @@ _SUBSET_LAST_ACTOR = 1020
 
 def read(folder: Folder) -> pd.DataFrame:
     sexes = pd.read_csv(folder.file("VideoDemographics.csv"), index_col="ActorID")["Sex"]
+    votes = pd.read_csv(folder.file("tabulatedVotes.csv"), index_col=0)
+    by_voice = votes.index // 100_000 == 1  # 2 is the face alone, and 3 is both
     rows = []
-    for stem in pd.read_csv(folder.file("summaryTable.csv"))["FileName"]:
-        actor, _, emotion, _ = stem.split("_")
+    for clip in votes[by_voice & (votes["fileName"] != _SILENT)].to_dict("records"):
+        actor, _, emotion, _ = clip["fileName"].split("_")
         in_subset = emotion in _SUBSET_EMOTIONS and int(actor) <= _SUBSET_LAST_ACTOR
-        if stem != _SILENT:
-            rows.append((stem, actor, emotion, sexes[int(actor)].lower(), "subset" * in_subset))
-    return pd.DataFrame(rows, columns=["id", "speaker", "emotion", "sex", "part"])
+        rows.append(
+            {
+                "id": clip["fileName"],
+                "speaker": actor,
+                "emotion": emotion,
+                "sex": sexes[int(actor)].lower(),
+                "listeners": clip[emotion[0]] / clip["numResponses"],
+                "part": "subset" if in_subset else "",
+            }
+        )
+    return pd.DataFrame(rows)
 
 
 def annotate(table: pd.DataFrame, folder: Folder) -> pd.DataFrame:
