@@ -4,6 +4,8 @@ import csv
 import io
 import math
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
@@ -12,7 +14,7 @@ from emohelp.corpora.emotions import normalise_emotion
 from emohelp.errors import InputError
 
 COLUMNS = ("file", "speaker", "emotion", "language", "text", "start", "end", "sex")
-_SEXES = {"": "", "f": "female", "female": "female", "m": "male", "male": "male"}
+_SEXES = {"f": "female", "female": "female", "m": "male", "male": "male"}
 _SECONDS = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?", re.IGNORECASE)
 _SHOWN = 5
 
@@ -23,7 +25,7 @@ def read_manifest(path: Path) -> pd.DataFrame:
         rows, faults = [], []
         for number, cells in _records(_text(path)):
             try:
-                rows.append(_utterance(cells, path.absolute().parent))
+                rows.append(_utterance(cells, path.parent))
             except InputError as error:
                 faults.append(f"row {number}: {error}")
         if faults:
@@ -33,6 +35,8 @@ def read_manifest(path: Path) -> pd.DataFrame:
             raise InputError("there are no rows under the header")
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{error.filename}: {error.strerror}; check the path") from None
     ids = [f"{path.stem}-{count}" for count in range(1, len(rows) + 1)]
     return pd.DataFrame(rows).assign(id=ids, corpus=path.stem)
 
@@ -44,8 +48,6 @@ def _text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise InputError("its encoding is not UTF-8 text; save it as 'CSV UTF-8'") from None
-    except OSError as error:
-        raise InputError(f"{error.strerror}; check the path") from None
 
 
 def _records(text: str) -> list[tuple[int, dict[str, str]]]:
@@ -53,7 +55,7 @@ def _records(text: str) -> list[tuple[int, dict[str, str]]]:
     lines = io.StringIO(text).readlines()
     first, delimiter, header = _find_header(lines)
     records = []
-    for number, row in enumerate(_split(lines[first:], delimiter), first + 1):
+    for number, row in enumerate(_rows(lines, first, delimiter), first + 1):
         cells = [cell.strip() for cell in row]
         if any(cells[len(header) :]):
             raise InputError(
@@ -63,18 +65,37 @@ def _records(text: str) -> list[tuple[int, dict[str, str]]]:
         if any(cells):
             cells += [""] * (len(header) - len(cells))
             records.append((number, dict(zip(header, cells, strict=False))))
+    if "text" in header and not any(record.get("file") for _, record in records):
+        for _, record in records:
+            record.pop("file", None)
     return records
 
 
-def _split(lines: list[str], delimiter: str) -> list[list[str]]:
-    return list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+def _rows(lines: list[str], first: int, delimiter: str) -> list[list[str]]:
+    """Stray quotes pass within a line, but not where they would swallow the rows below."""
+    body = lines[first:]
+    with suppress(csv.Error):
+        if len(rows := list(_split(body, delimiter))) == len(body):
+            return rows
+    rows = []
+    try:
+        rows.extend(_split(body, delimiter, strict=True))
+    except csv.Error:
+        raise InputError(
+            f"row {first + len(rows) + 1}: a double quote is unmatched; close it or delete it"
+        ) from None
+    return rows
+
+
+def _split(lines: list[str], delimiter: str, *, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def _find_header(lines: list[str]) -> tuple[int, str, list[str]]:
     """The number, delimiter and names of the line near the top that names the most columns."""
     candidates = [
-        (number, delimiter, [cell.strip().lower() for cell in _split([line], delimiter)[0]])
-        for number, line in enumerate(lines[:50], 1)
+        (number, delimiter, [cell.strip().lower() for cell in next(_split([line], delimiter))])
+        for number, line in enumerate((line[: csv.field_size_limit()] for line in lines[:50]), 1)
         for delimiter in ",;\t"
     ]
     if not candidates:
@@ -120,7 +141,7 @@ def _seconds(cells: dict[str, str], column: str) -> float:
 
 
 def _recording(cell: str, base: Path) -> str:
-    path = base / Path(cell.replace("\\", "/")).expanduser()
+    path = base.absolute() / Path(cell.replace("\\", "/"))
     if not path.is_file():
         raise InputError(f"there is no file {path}; paths start from the manifest's folder")
     return str(path.resolve())

@@ -52,10 +52,10 @@ def load(data: str | Path, classes: str | Sequence[str] | None = None) -> pd.Dat
     ``classes``, a sequence or a comma-separated string, keeps only those classes. ``non-anger``
     pools all but anger.
     """
-    if isinstance(data, str) and data in CORPORA:
-        corpus = CORPORA[data]
-        table = _qualify(obtain(corpus)[1], corpus).assign(corpus=data, language=corpus.language)
-        table = _select(table, _COLUMNS + ["syllables"] * ("syllables" in table))
+    if corpus := CORPORA.get(str(data)):
+        table = _qualify(obtain(corpus)[1], corpus)
+        table = table.assign(corpus=corpus.name, language=corpus.language)
+        table = _select(table, [*_COLUMNS, "syllables"] if "syllables" in table else _COLUMNS)
     elif Path(data).suffix or Path(data).exists():
         table = _select(read_manifest(Path(data)), _COLUMNS)
     else:

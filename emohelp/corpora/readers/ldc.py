@@ -39,7 +39,7 @@ def _utterance(line: str) -> dict[str, str | float] | None:
     if "[MISC]" in line or not (match := _LINE.match(line)):
         return None
     start, end, label, text = (group.strip() for group in match.groups())
-    if label.startswith(_NOT_SPOKEN) or text.startswith(_NOT_SPOKEN):
+    if text.startswith(_NOT_SPOKEN) or label.startswith(_NOT_SPOKEN):
         return None
     emotion = "anger" if label.lower() == "hot anger" else label
     return {"start": float(start), "end": float(end), "emotion": emotion, "text": text}
