@@ -1,5 +1,8 @@
 """The errors that are the user's to mend. The command line prints them without a traceback."""
 
+from collections.abc import Collection
+from typing import Any
+
 
 class InputError(ValueError):
     """A file, table or parameter cannot be used. The message names it, the cause and the cure."""
@@ -7,3 +10,19 @@ class InputError(ValueError):
 
 class UnavailableError(InputError):
     """A corpus or an optional extra cannot be had on this machine."""
+
+
+class BatchError(InputError):
+    """Some recordings cannot be used. ``problems`` says why, and ``results`` has the others'."""
+
+    def __init__(self, problems: list[str], results: Any = None) -> None:
+        heading = [f"{len(problems)} recordings cannot be used:"] if problems[1:] else []
+        super().__init__("\n  ".join(heading + problems))
+        self.problems = problems
+        self.results = results
+
+
+def require_choice(what: str, value: object, choices: Collection) -> None:
+    """Raise unless ``value`` is one of ``choices``, and name them."""
+    if value not in list(choices):
+        raise InputError(f"unknown {what} {value!r}; choose from {', '.join(map(str, choices))}")

@@ -45,6 +45,11 @@ def parse(recipe: str) -> list[tuple[str, float]]:
     return steps
 
 
+def delay(recipe: str) -> float:
+    """The seconds by which a recipe moves the speech."""
+    return sum(abs(amount) for name, amount in parse(recipe) if name == "silence")
+
+
 def telephone(samples: np.ndarray) -> np.ndarray:
     """16 kHz in, 8 kHz out: a 300-3400 Hz band, peak-normalised, in 8-bit mu-law."""
     narrow = soxr.resample(samples, RATE, 8000)

@@ -4,7 +4,7 @@ import numba
 import numpy as np
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def fill_gaps(values: np.ndarray, default: float) -> np.ndarray:
     """Replace the NaNs of a contour by piecewise cubic Hermite interpolation (PCHIP).
 
@@ -33,7 +33,7 @@ def fill_gaps(values: np.ndarray, default: float) -> np.ndarray:
     return filled
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _slope(values: np.ndarray, known: np.ndarray, k: int) -> float:
     if k == 0 or k == len(known) - 1:
         return 0.0
@@ -45,7 +45,7 @@ def _slope(values: np.ndarray, known: np.ndarray, k: int) -> float:
     return 3 * (before + after) / ((before + 2 * after) / entering + (2 * before + after) / leaving)
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def smooth(values: np.ndarray, reach: int) -> np.ndarray:
     """Local regression: at each frame, the value of a line fitted by weighted least squares.
 

@@ -51,7 +51,7 @@ def _emphasised_cosines(bins: int) -> np.ndarray:
     return weights.astype(np.float32)
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _resonances(correlation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     hertz = np.full((FORMANTS, len(correlation)), np.nan, np.float32)
     bandwidths = hertz.copy()
@@ -69,7 +69,7 @@ def _resonances(correlation: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return hertz, bandwidths
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def levinson(r: np.ndarray) -> np.ndarray:
     """The prediction polynomial ``[1, a1 ... ap]`` for the autocorrelation ``r[0 ... p]``."""
     a = np.zeros(len(r))
@@ -86,7 +86,7 @@ def levinson(r: np.ndarray) -> np.ndarray:
     return a
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def upper_roots(polynomial: np.ndarray) -> np.ndarray:
     """The roots above the real axis of a real polynomial, given from its highest power down.
 
@@ -110,7 +110,7 @@ def upper_roots(polynomial: np.ndarray) -> np.ndarray:
     return roots[:count]
 
 
-@numba.njit(cache=True, fastmath=True)
+@numba.njit(cache=True, nogil=True, fastmath=True)
 def _laguerre(a: np.ndarray, n: int) -> complex:
     """One root of the polynomial ``a[0 ... n]``, by Laguerre's method."""
     z = 0.1 + 0.9j  # a predictor's roots lie just inside the unit circle
@@ -129,6 +129,6 @@ def _laguerre(a: np.ndarray, n: int) -> complex:
     return z
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _norm(z: complex) -> float:
     return z.real**2 + z.imag**2

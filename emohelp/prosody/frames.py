@@ -46,7 +46,7 @@ def zero_crossing_rate(samples: np.ndarray, rate: int, *, seconds: float) -> np.
     return frame(crossings, rate, seconds=seconds).sum(axis=1, dtype=np.uint16) / seconds
 
 
-@numba.njit(cache=True, fastmath=True)
+@numba.njit(cache=True, nogil=True, fastmath=True)
 def project(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """``rows @ weights.T``, without the threads that BLAS would start for so small a product."""
     product = np.empty((len(rows), len(weights)), np.float32)

@@ -76,7 +76,7 @@ def _window_autocorrelation() -> np.ndarray:
     return products[:_LAGS] / products[0]
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _candidates(correlation: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The frequency and strength of each frame's best peaks. Column 0 is left for "unvoiced"."""
     hertz = np.full((len(correlation), 1 + CANDIDATES), np.nan, np.float32)
@@ -102,7 +102,7 @@ def _candidates(correlation: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.nda
     return hertz, strength, highest
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _best_path(octaves: np.ndarray, strength: np.ndarray) -> np.ndarray:
     """Viterbi search: the candidate of each frame that maximises strength less transition costs."""
     frames, count = strength.shape

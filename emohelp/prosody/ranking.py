@@ -45,7 +45,7 @@ def _entropy(counts: np.ndarray) -> np.ndarray:
     return -np.sum(p * np.log2(np.where(p > 0, p, 1)), axis=-1)
 
 
-@numba.njit(cache=True)
+@numba.njit(cache=True, nogil=True)
 def _count_below(
     columns: np.ndarray, thresholds: np.ndarray, codes: np.ndarray, classes: int
 ) -> np.ndarray:

@@ -27,7 +27,7 @@ def power_spectrum(frames: np.ndarray, size: int) -> np.ndarray:
     return _squared_magnitude(scipy.fft.rfft(padded))
 
 
-@numba.njit(cache=True, fastmath=True)
+@numba.njit(cache=True, nogil=True, fastmath=True)
 def _squared_magnitude(spectrum: np.ndarray) -> np.ndarray:
     return spectrum.real**2 + spectrum.imag**2
 
@@ -56,7 +56,7 @@ def centroid(power: np.ndarray) -> np.ndarray:
     return project(power, hertz[None])[:, 0] / power.sum(axis=1)
 
 
-@numba.njit(cache=True, fastmath=True)
+@numba.njit(cache=True, nogil=True, fastmath=True)
 def roll_off(power: np.ndarray) -> np.ndarray:
     """The frequency in Hz of the first bin at which 95 % of a frame's power is reached."""
     hertz = np.empty(len(power), np.float32)

@@ -164,7 +164,7 @@ def _correlation(x: np.ndarray, y: np.ndarray) -> float:
     return float(np.sum(x * y) / (np.sqrt(np.sum(x * x) * np.sum(y * y)) + 1e-9))
 
 
-@numba.njit(cache=True, fastmath=True)
+@numba.njit(cache=True, nogil=True, fastmath=True)
 def _moments(contours: np.ndarray) -> np.ndarray:
     count, n = contours.shape
     moments = np.zeros((count, 4))

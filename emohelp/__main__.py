@@ -1,0 +1,5 @@
+"""``python -m emohelp``."""
+
+from emohelp.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Kalinli's auditory attention model: cochlea, feature maps, gist and syllables."""

@@ -1,0 +1,1 @@
+"""Folds, protocols, scores, intervals and paired tests: one path for every system."""

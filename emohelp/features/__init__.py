@@ -1,0 +1,1 @@
+"""From recordings to cached features: what every extractor shares."""

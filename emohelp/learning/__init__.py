@@ -1,0 +1,1 @@
+"""Classifiers and projections that know nothing of speech."""

@@ -1,0 +1,58 @@
+"""What a notebook puts on the page. Text is escaped, so labels and file names stay text.
+
+Output with ``fitted=True`` depends on training, and varies a little between processors. nbval
+passes over it, and :meth:`emohelp.study.run.Run.finish` checks the scores behind it instead.
+"""
+
+import base64
+import io
+import re
+from html import escape
+from typing import Any
+
+import pandas as pd
+from IPython.display import display
+from matplotlib.figure import Figure
+from PIL import Image
+
+
+def say(text: str, *, fitted: bool = True) -> None:
+    """Paragraphs of prose, parted by blank lines. Words in `backticks` are set as code."""
+    _html("".join(f"<p>{_inline(part)}</p>" for part in text.strip().split("\n\n")), fitted)
+
+
+def table(frame: pd.DataFrame, caption: str, *, fitted: bool = True) -> None:
+    """A table under its caption. Floats get one decimal."""
+    body = frame.to_html(border=0, na_rep="", float_format="{:.1f}".format)
+    body = re.sub(r">\s+<", "><", body).replace(' style="text-align: right;"', "")
+    _html(f'{_caption(caption)}<div class="scrolls" tabindex="0">{body}</div>', fitted)
+
+
+def figure(drawn: Figure, caption: str, alt: str) -> None:
+    """A figure over its caption. ``alt`` describes it to those who cannot see it."""
+    full, small = io.BytesIO(), io.BytesIO()
+    drawn.savefig(full, dpi=130, pil_kwargs={"compress_level": 0})
+    # 256 colours keep the committed notebooks small.
+    Image.open(full).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(small, "png")
+    image = {"image/png": base64.b64encode(small.getvalue()).decode()}
+    display(image, metadata={"alt": alt}, raw=True)
+    _html(_caption(caption), fitted=False)
+
+
+def audio(utterance: Any, caption: str) -> None:
+    """A place for a player, which the book's build fills from the local corpus."""
+    where = f'data-corpus="{escape(utterance.corpus)}" data-id="{escape(utterance.id)}"'
+    _html(f'<p class="player" {where}>{_inline(caption)}</p>', fitted=False)
+
+
+def _caption(text: str) -> str:
+    return f'<p class="caption-line">{_inline(text)}</p>'
+
+
+def _inline(text: str) -> str:
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(" ".join(text.split()), quote=False))
+
+
+def _html(content: str, fitted: bool) -> None:
+    marked = f"<!--fitted-->{content}<!--/fitted-->" if fitted else content
+    display({"text/html": marked}, raw=True)

@@ -1,0 +1,29 @@
+"""``prosody``: Polzehl's acoustic vector, ranked by gain ratio, and a linear SVM."""
+
+from typing import Any
+
+import numpy as np
+
+from emohelp.audio import RATE
+from emohelp.features.clips import Piece
+from emohelp.features.extractor import Extractor
+from emohelp.learning.svm import LinearSvm
+from emohelp.prosody import statistics
+
+
+class ProsodyFeatures(Extractor):
+    """Statistics of pitch, loudness, MFCCs, spectrum, formants, intensity and voicing."""
+
+    sources = ("prosody",)
+
+    def describe(self, piece: Piece) -> np.ndarray:
+        return statistics.acoustic_vector(piece.samples, RATE)
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """The name of each column."""
+        return np.array(statistics.feature_names())
+
+
+def parts() -> tuple[ProsodyFeatures, LinearSvm]:
+    """The system's features and classifier."""
+    return ProsodyFeatures(), LinearSvm(sizes=(20, 60, 180, 540, len(statistics.feature_names())))
