@@ -36,11 +36,17 @@ def is_demo() -> bool:
     return os.environ.get("EMOHELP_DEMO") == "1"
 
 
+def is_strict() -> bool:
+    """Whether ``EMOHELP_STRICT=1`` forbids falling back on stored results."""
+    return os.environ.get("EMOHELP_STRICT") == "1"
+
+
 def require_extra(extra: str) -> None:
     """Raise unless an optional extra is installed and not switched off by ``EMOHELP_WITHOUT``."""
+    name = f"the '{extra}' extra"
     if extra in os.environ.get("EMOHELP_WITHOUT", "").split(","):
-        raise UnavailableError(f"the '{extra}' extra is switched off by EMOHELP_WITHOUT")
+        raise UnavailableError(f"{name} is switched off by EMOHELP_WITHOUT", name)
     if find_spec(EXTRAS[extra]) is None:
         raise UnavailableError(
-            f"the '{extra}' extra is not installed; in the checkout, run: pip install '.[{extra}]'"
+            f"{name} is not installed; in the checkout, run: pip install '.[{extra}]'", name
         )

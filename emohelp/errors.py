@@ -9,7 +9,14 @@ class InputError(ValueError):
 
 
 class UnavailableError(InputError):
-    """A corpus or an optional extra cannot be had on this machine."""
+    """A corpus or an optional extra cannot be had on this machine.
+
+    ``missing`` names it without any local path, for a page that may be published.
+    """
+
+    def __init__(self, message: str, missing: str = "") -> None:
+        super().__init__(message)
+        self.missing = missing or message
 
 
 class BatchError(InputError):
@@ -20,6 +27,9 @@ class BatchError(InputError):
         super().__init__("\n  ".join(heading + problems))
         self.problems = problems
         self.results = results
+
+    def __reduce__(self) -> tuple[type, tuple[list[str], Any]]:
+        return type(self), (self.problems, self.results)
 
 
 def require_choice(what: str, value: object, choices: Collection) -> None:

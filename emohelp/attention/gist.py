@@ -24,7 +24,8 @@ class Scene:
         step = 2 ** (scales - 1)
         length = -(-(self.frames + 2 * self.margin) // step) * step
         self.image = np.zeros((length, CHANNELS), np.float32)
-        self.image[self.margin : self.margin + self.frames] = image
+        self.speech = self.image[self.margin : self.margin + self.frames]
+        self.speech[:] = image
         self.maps = maps.feature_maps(self.image, scales)
 
     def gist(

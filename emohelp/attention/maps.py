@@ -49,8 +49,16 @@ def pyramid(image: np.ndarray, scales: int) -> dict[int, np.ndarray]:
 
 
 def respond(image: np.ndarray) -> np.ndarray:
-    """The image as each receptive field sees it, shaped (5, time, frequency)."""
+    """How strongly each receptive field answers to the image, shaped (5, time, frequency)."""
     return _correlate(image, receptive_fields())
+
+
+def features_by_scale(image: np.ndarray, scales: int) -> dict[int, np.ndarray]:
+    """The five features from scale 2 up: the image of the scale before, filtered and halved."""
+    return {
+        scale + 1: np.array([_halve(response) for response in respond(level)])
+        for scale, level in pyramid(image, scales - 1).items()
+    }
 
 
 def feature_maps(image: np.ndarray, scales: int) -> dict[tuple[int, int], np.ndarray]:
@@ -58,11 +66,9 @@ def feature_maps(image: np.ndarray, scales: int) -> dict[tuple[int, int], np.nda
 
     ``image`` is float32, and its length is a multiple of ``2 ** (scales - 1)``.
     """
-    levels = pyramid(image, scales)
-    pairs = scale_pairs(scales)
-    seen = {scale: respond(levels[scale]) for scale in set(sum(pairs, ()))}
+    seen = features_by_scale(image, scales)
     maps = {}
-    for centre, surround in pairs:
+    for centre, surround in scale_pairs(scales):
         _, frames, channels = seen[surround].shape
         factor = 2 ** (surround - centre)
         difference = _stretch(frames, factor) @ (seen[surround] @ _stretch(channels, factor).T)
@@ -103,9 +109,9 @@ def _correlate(image: np.ndarray, fields: np.ndarray) -> np.ndarray:
         row = image[min(max(t - _REACH, 0), frames - 1)]
         for f in range(width):
             padded[t * width + f] = row[min(max(f - _REACH, 0), channels - 1)]
-    responses = np.zeros((len(fields), frames * width), np.float32)
+    responses = np.empty((len(fields), frames, channels), np.float32)
     for index in range(len(fields)):
-        total = responses[index]
+        total = np.zeros(frames * width, np.float32)
         for dt in range(side):
             taps, shifted = fields[index, dt].copy(), padded[dt * width :]
             for i in range(len(total)):
@@ -113,4 +119,8 @@ def _correlate(image: np.ndarray, fields: np.ndarray) -> np.ndarray:
                 for df in range(2 * _REACH + 1):
                     value += taps[df] * shifted[i + df]
                 total[i] = value
-    return responses.reshape(len(fields), frames, width)[:, :, :channels]
+        for t in range(frames):
+            summed, response = total[t * width :], responses[index, t]
+            for f in range(channels):
+                response[f] = abs(summed[f])
+    return responses

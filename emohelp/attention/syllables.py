@@ -60,7 +60,7 @@ def shipped_detector() -> Detector:
 
 def level(scene: Scene) -> np.ndarray:
     """Each frame's mean over the vowels' band, about 290 to 2900 Hz."""
-    return scene.image[scene.margin : scene.margin + scene.frames, 16:96].mean(axis=1)
+    return scene.speech[:, 16:96].mean(axis=1)
 
 
 def between(boundaries: np.ndarray, levels: np.ndarray) -> np.ndarray:

@@ -70,5 +70,6 @@ def _existing(folders: list[str]) -> list[Path]:
 def _unavailable(corpus: Corpus, target: Path, reason: str) -> UnavailableError:
     return UnavailableError(
         f"there is no copy of {corpus.name} here, and {reason}. Get it from {corpus.source} and "
-        f"unpack it in {target}, or in a folder named {corpus.folder} under EMOHELP_DATA"
+        f"unpack it in {target}, or in a folder named {corpus.folder} under EMOHELP_DATA",
+        corpus.name,
     )

@@ -22,7 +22,7 @@ class Network(ClassifierMixin, BaseEstimator):
         epochs: int = 10,
         batch: int = 256,
         learning_rate: float = 0.004,
-        decay: float = 5.0,
+        decay: float = 1.0,
         seed: int = 0,
     ) -> None:
         self.hidden = hidden

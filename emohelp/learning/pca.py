@@ -65,7 +65,7 @@ def _regroup(blocks: Iterable[np.ndarray]) -> Iterable[np.ndarray]:
 
 def _leading_eigenpairs(matrix: np.ndarray, mass: float) -> tuple[np.ndarray, np.ndarray]:
     """Eigenpairs, largest first, whose values sum to ``mass`` or more, by subspace iteration."""
-    width = 800
+    width = 1000
     while width < len(matrix) // 2:
         basis = matrix[:, np.random.default_rng(0).permutation(len(matrix))[:width]]
         try:
@@ -75,7 +75,7 @@ def _leading_eigenpairs(matrix: np.ndarray, mass: float) -> tuple[np.ndarray, np
         except np.linalg.LinAlgError:  # the matrix has fewer independent directions than that
             break
         values, rotation = np.linalg.eigh(basis.T @ (matrix @ basis))
-        if values[width // 8 :].sum() >= mass:  # the last few converge slowly: leave a margin
+        if values[width // 10 :].sum() >= mass:  # the last few converge slowly: leave a margin
             return values[::-1], basis @ rotation[:, ::-1].copy()
         width = width * 3 // 2
     values, vectors = np.linalg.eigh(matrix)

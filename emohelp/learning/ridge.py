@@ -5,23 +5,28 @@ import numpy as np
 from emohelp.learning.calibration import balanced_weights, fit_sharpness, log_loss
 from emohelp.learning.classifier import Classifier, moments
 
-# Relative to the kernel's mean eigenvalue.
-PENALTIES = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 
 
 class Ridge(Classifier):
     """Least squares on the class indicators, with balanced classes.
 
-    Features are standardised and squashed by ``tanh(z / softness)``, so that no outlier decides. The
-    penalty is the one with the lowest log loss when each training speaker is left out in turn.
+    Features are standardised and squashed by ``tanh(z / 2)``, so that no outlier decides. Of
+    ``penalties``, which are relative to a row's squared length, the one with the lowest log loss on
+    held-out training speakers is used. ``emphasis`` holds (count, weight) for runs of features.
     """
 
-    def __init__(self, *, softness: float = 2.0) -> None:
-        self.softness = softness
+    def __init__(
+        self,
+        *,
+        penalties: tuple[float, ...] = (0.03, 0.1, 0.3, 1.0),
+        emphasis: tuple[tuple[int, float], ...] = (),
+    ) -> None:
+        self.penalties = penalties
+        self.emphasis = emphasis
 
     def learn(self, inputs: np.ndarray, targets: np.ndarray, speakers: np.ndarray) -> np.ndarray:
         self.mean_, self.spread_ = moments(inputs)
-        self.weights_, held_out = fit_ridge(self._squash(inputs), targets, speakers)
+        self.weights_, held_out = fit_ridge(self._squash(inputs), targets, speakers, self.penalties)
         return held_out
 
     def scores(self, inputs: np.ndarray) -> np.ndarray:
@@ -29,15 +34,19 @@ class Ridge(Classifier):
 
     def _squash(self, inputs: np.ndarray) -> np.ndarray:
         scaled = np.asarray(inputs, np.float32) - self.mean_
-        scaled /= self.spread_ * self.softness
-        return np.tanh(scaled, out=scaled)
+        scaled /= 2 * self.spread_
+        np.tanh(scaled, out=scaled)
+        if self.emphasis:
+            counts, weights = zip(*self.emphasis, strict=True)
+            scaled *= np.repeat(np.array(weights, np.float32), counts)
+        return scaled
 
 
 def fit_ridge(
     inputs: np.ndarray,
     targets: np.ndarray,
     speakers: np.ndarray,
-    penalties: tuple[float, ...] = PENALTIES,
+    penalties: tuple[float, ...],
 ) -> tuple[np.ndarray, np.ndarray]:
     """Weights (features + 1, classes), the last being the bias, and each row's held-out scores.
 

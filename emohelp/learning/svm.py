@@ -40,7 +40,7 @@ class LinearSvm(Classifier):
     best on held-out training speakers. With no ``sizes``, all features are kept.
     """
 
-    def __init__(self, *, sizes: tuple[int, ...] = (), cost: float = 3.0) -> None:
+    def __init__(self, *, sizes: tuple[int, ...] = (), cost: float = 1.0) -> None:
         self.sizes = sizes
         self.cost = cost
 

@@ -39,8 +39,12 @@ def acoustic_vector(samples: np.ndarray, rate: int) -> np.ndarray:
 
     Pass speech without its leading and trailing pauses, at 8000 or 16000 Hz.
     """
-    tables = _tables(describe(samples, rate))
-    return np.concatenate([table.values.ravel() for table in tables], dtype=np.float32)
+    return vector_of(describe(samples, rate))
+
+
+def vector_of(described: dict[str, np.ndarray]) -> np.ndarray:
+    """The same vector, from the contours that :func:`describe` returned."""
+    return np.concatenate([table.values.ravel() for table in _tables(described)], dtype=np.float32)
 
 
 def feature_names() -> list[str]:
@@ -98,7 +102,7 @@ def cosine_coefficients(contours: np.ndarray) -> np.ndarray:
 
 def _tables(described: dict[str, np.ndarray]) -> Iterator[_Table]:
     contours = np.array([described[name] for name in _CONTOURS])
-    frames = _segment_frames(described)
+    frames = segment_frames(described)
     yield from _turn_tables(contours)
     yield from _segment_tables(contours, frames)
     shapes = cosine_coefficients(np.array([described[name] for name in DCT_CONTOURS]))
@@ -140,7 +144,7 @@ def _timing_tables(masks: np.ndarray) -> Iterator[_Table]:
         yield _Table(("frames",), "", (f"{a}_to_{b}",), quotient(first, second))
 
 
-def _segment_frames(described: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+def segment_frames(described: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     """The frames of each class, made up to five with those most like it where it has fewer.
 
     A turn without a pause is then described by its quietest moments, and not by a zero that would

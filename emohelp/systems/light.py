@@ -1,4 +1,4 @@
-"""``light``: prosody, modulation and attention statistics, and a ridge classifier."""
+"""``light``: voice quality, prosody, modulation and attention statistics, and a ridge classifier."""
 
 from typing import Any
 
@@ -11,40 +11,49 @@ from emohelp.features.clips import Piece
 from emohelp.features.extractor import Extractor
 from emohelp.learning.ridge import Ridge
 from emohelp.prosody import statistics
+from emohelp.prosody.contours import delta
+from emohelp.prosody.descriptors import describe
+from emohelp.voice import quality, shape
+
+# Each block's size, and its weight in the classifier. The weights were chosen on nEMO.
+BLOCKS = {
+    "prosody": (1777, 1.0),
+    "quality": (561, 2.5),
+    "shape": (232, 2.5),
+    "modulation": (480, 1.5),
+    "band": (288, 1.0),
+    "gist": (400, 1.0),
+}
 
 
 class LightFeatures(Extractor):
-    """Polzehl's vector, and statistics of the auditory spectrogram and its feature maps."""
+    """Polzehl's vector, voice quality, contour shapes, and statistics of the auditory scene."""
 
-    sources = ("attention", "prosody")
+    sources = ("attention", "prosody", "voice")
 
     def describe(self, piece: Piece) -> np.ndarray:
-        return np.concatenate([part.ravel() for part in blocks(piece.samples).values()], dtype="f4")
+        described = describe(piece.samples, RATE)
+        voice = np.array(list(quality.quality_contours(piece.samples, described).values()))
+        voiced = voice[:, statistics.segment_frames(described)["voiced"]]
+        scene = hear(piece.samples)
+        blocks = [
+            statistics.vector_of(described),
+            statistics.summarise(np.vstack([voice, delta(voice)])),
+            statistics.summarise(voiced),
+            shape.shapes(np.array([described[name] for name in shape.CONTOURS])),
+            summary.modulation(scene.speech),
+            summary.band_statistics(scene.speech),
+            summary.salient_gist(scene),
+        ]
+        return np.concatenate([block.ravel() for block in blocks], dtype=np.float32)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        """The name of each column: Polzehl's names, then each block's with its indices."""
-        shapes = blocks(np.sin(np.arange(RATE, dtype=np.float32)))
-        del shapes["prosody"]
-        names = [
-            "_".join(map(str, (block, *index)))
-            for block, values in shapes.items()
-            for index in np.ndindex(values.shape)
-        ]
-        return np.array(statistics.feature_names() + names)
-
-
-def blocks(samples: np.ndarray) -> dict[str, np.ndarray]:
-    """The groups of features of trimmed speech at 16 kHz."""
-    scene = hear(samples)
-    image = scene.image[scene.margin : scene.margin + scene.frames]
-    return {
-        "prosody": statistics.acoustic_vector(samples, RATE),
-        "modulation": summary.modulation(image),
-        "band": summary.band_statistics(image),
-        "gist": summary.salient_gist(scene),
-    }
+        """The name of each column: Polzehl's names, then each block's name and a number."""
+        numbered = [f"{name}_{i}" for name, (size, _) in BLOCKS.items() for i in range(size)]
+        named = statistics.feature_names()
+        return np.array(named + numbered[len(named) :])
 
 
 def parts() -> tuple[LightFeatures, Ridge]:
     """The system's features and classifier."""
-    return LightFeatures(), Ridge()
+    return LightFeatures(), Ridge(penalties=(1.0,), emphasis=tuple(BLOCKS.values()))

@@ -1,0 +1,1 @@
+"""Run the notebooks, keep their results, and build the book."""

@@ -1,0 +1,1 @@
+"""What ``light`` measures beyond the two papers: voice quality and the shape of contours."""
