@@ -17,13 +17,13 @@ def isolated_machine(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def corpus(isolated_machine):
-    """Load a corpus, or skip the test. EMOHELP_STRICT=1 turns that skip into a failure."""
+    """Load a corpus, or skip the test. EMOHELP_REQUIRE_ALL=1 turns that skip into a failure."""
 
     def load(name, classes=None):
         try:
             return corpora.load(name, classes)
         except UnavailableError:
-            if os.environ.get("EMOHELP_STRICT") == "1":
+            if os.environ.get("EMOHELP_REQUIRE_ALL") == "1":
                 raise
             pytest.skip(f"{name} is not in EMOHELP_DATA")
 

@@ -1,5 +1,7 @@
 """From samples to a scene, with the choices that the ablations vary."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from emohelp.attention.cochlea import auditory_spectrogram
@@ -8,8 +10,8 @@ from emohelp.attention.mel import mel_spectrogram
 from emohelp.audio import RATE
 
 FRONT_ENDS = {"cochlea": lambda samples: auditory_spectrogram(samples, RATE), "mel": mel_spectrogram}
-COMPRESSIONS = {"cube root": np.cbrt, "log": lambda x: np.log1p(1e4 * x), "none": np.positive}
-USUAL = (1.0, "cochlea", "cube root")
+COMPRESSIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {"square root": np.sqrt, "cube root": np.cbrt, "log": lambda x: np.log1p(1e4 * x), "none": np.positive}
+USUAL = (1.0, "cochlea", "square root")
 
 
 def hear(

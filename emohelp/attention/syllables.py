@@ -66,7 +66,7 @@ def level(scene: Scene) -> np.ndarray:
 def between(boundaries: np.ndarray, levels: np.ndarray) -> np.ndarray:
     """The spans between boundaries that hold sound. The loudest always does."""
     peaks = np.maximum.reduceat(levels, np.round(boundaries[:-1] * FRAME_RATE).astype(int))
-    return np.column_stack([boundaries[:-1], boundaries[1:]])[peaks >= 0.35 * peaks.max()]
+    return np.column_stack([boundaries[:-1], boundaries[1:]])[peaks >= 0.2 * peaks.max()]
 
 
 def pick_boundaries(evidence: np.ndarray, threshold: float) -> np.ndarray:

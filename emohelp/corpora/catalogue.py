@@ -24,6 +24,8 @@ class Corpus:
     folder: str
     """The folder that a copy is looked for in."""
     title: str
+    label: str
+    """The short name on the book's pages."""
     language: str
     source: str
     licence: str

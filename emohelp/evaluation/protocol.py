@@ -65,7 +65,7 @@ def evaluate(
     key = digest(_identity(train), _identity(test), folds, adapt, grouped, settings, code)
     stored = remember("evaluations", key, compute)
     answers = {str(name): stored[f"column{i}"] for i, name in enumerate(stored["columns"])}
-    return Evaluation(test[["id", "corpus", "speaker", "emotion"]].assign(**answers))
+    return Evaluation.of(test, **answers)
 
 
 def refuse_duplicates(

@@ -9,6 +9,7 @@ import pandas as pd
 from emohelp.corpora import classes_of
 
 METRICS = ("accuracy", "uar", "f1")
+ROWS = ["id", "corpus", "speaker", "emotion"]
 RESAMPLES = 2000
 
 
@@ -21,6 +22,11 @@ class Evaluation:
     """
 
     predictions: pd.DataFrame
+
+    @classmethod
+    def of(cls, table: pd.DataFrame, /, **answers: Any) -> Self:
+        """The evaluation of a corpus table's rows, given ``predicted`` and any other columns."""
+        return cls(table[ROWS].reset_index(drop=True).assign(**answers))
 
     @property
     def classes(self) -> list[str]:

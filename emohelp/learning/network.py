@@ -33,7 +33,7 @@ class Network(ClassifierMixin, BaseEstimator):
         self.seed = seed
 
     def fit(self, inputs: np.ndarray, labels: np.ndarray) -> Self:
-        """Train on inputs of about unit variance. ``losses_`` holds each epoch's cross-entropy."""
+        """Train on centred inputs. ``losses_`` holds each epoch's cross-entropy."""
         inputs = np.asarray(inputs, np.float32)
         self.classes_, targets = np.unique(labels, return_inverse=True)
         random = np.random.default_rng(self.seed)

@@ -26,8 +26,17 @@ class Ridge(Classifier):
 
     def learn(self, inputs: np.ndarray, targets: np.ndarray, speakers: np.ndarray) -> np.ndarray:
         self.mean_, self.spread_ = moments(inputs)
-        self.weights_, held_out = fit_ridge(self._squash(inputs), targets, speakers, self.penalties)
+        squashed = self._squash(inputs)
+        emphasis = self.weigh(squashed, targets, speakers)
+        squashed *= emphasis
+        self.weights_, held_out = fit_ridge(squashed, targets, speakers, self.penalties)
+        self.weights_[:-1] *= emphasis[:, None]
         return held_out
+
+    def weigh(self, inputs: np.ndarray, targets: np.ndarray, speakers: np.ndarray) -> np.ndarray:
+        """How much each feature counts."""
+        counts, weights = zip(*self.emphasis or [(inputs.shape[1], 1.0)], strict=True)
+        return np.repeat(weights, counts)
 
     def scores(self, inputs: np.ndarray) -> np.ndarray:
         return self._squash(inputs) @ self.weights_[:-1] + self.weights_[-1]
@@ -35,11 +44,28 @@ class Ridge(Classifier):
     def _squash(self, inputs: np.ndarray) -> np.ndarray:
         scaled = np.asarray(inputs, np.float32) - self.mean_
         scaled /= 2 * self.spread_
-        np.tanh(scaled, out=scaled)
-        if self.emphasis:
-            counts, weights = zip(*self.emphasis, strict=True)
-            scaled *= np.repeat(np.array(weights, np.float32), counts)
-        return scaled
+        return np.tanh(scaled, out=scaled)
+
+
+class LayerRidge(Ridge):
+    """Ridge for the layers of an encoder, laid end to end, of which some are far better than others.
+
+    The features are cut into ``runs`` equal runs. Each is weighted by the square of what it alone
+    takes off the log loss on held-out training speakers, judged on at most 400 rows.
+    """
+
+    def __init__(self, *, penalties: tuple[float, ...] = (0.1, 0.3, 1.0), runs: int = 16) -> None:
+        self.penalties = penalties
+        self.runs = runs
+
+    def weigh(self, inputs: np.ndarray, targets: np.ndarray, speakers: np.ndarray) -> np.ndarray:
+        by_class = np.argsort(targets, kind="stable")
+        rows = by_class[np.linspace(0, len(targets) - 1, min(400, len(targets))).astype(int)]
+        few = np.unique(targets[rows], return_inverse=True)[1]
+        runs = np.array_split(inputs[rows], self.runs, axis=1)
+        losses = [_calibrated_loss(fit_ridge(run, few, speakers[rows], (0.3,))[1], few) for run in runs]
+        gains = np.maximum(np.log(few.max() + 1) - np.array(losses), 1e-3)
+        return np.repeat((gains / gains.max()) ** 2, [run.shape[1] for run in runs])
 
 
 def fit_ridge(
@@ -68,11 +94,15 @@ def fit_ridge(
         hats = (vectors[rows] * shrinks[:, None, :]) @ vectors[rows].T
         held_out[:, rows] = np.linalg.solve(np.eye(rows.sum()) - hats, held_out[:, rows])
     held_out = (wanted - held_out) / root
-    best = np.argmin([log_loss(fit_sharpness(s, targets) * s, targets) for s in held_out])
+    best = np.argmin([_calibrated_loss(scores, targets) for scores in held_out])
     duals = vectors @ (along / (values + penalties[best] * constant**2)[:, None])
     weights = design.T @ duals.astype(np.float32)
     weights[-1] *= constant
     return weights, held_out[best]
+
+
+def _calibrated_loss(scores: np.ndarray, targets: np.ndarray) -> float:
+    return log_loss(fit_sharpness(scores, targets) * scores, targets)
 
 
 def _spectrum(design: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -32,6 +32,7 @@ _PARTS = {
     "LinearSvm": "learning.svm",
     "Network": "learning.network",
     "Ridge": "learning.ridge",
+    "LayerRidge": "learning.ridge",
 }
 
 

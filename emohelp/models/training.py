@@ -1,4 +1,4 @@
-"""Train a system on all of some data."""
+"""Train a system on all of some data, and score it on other data."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +7,7 @@ from sklearn.base import clone
 
 from emohelp.evaluation.folds import check_classes, make_folds
 from emohelp.evaluation.protocol import refuse_duplicates
+from emohelp.evaluation.scores import Evaluation
 from emohelp.evaluation.tables import Classes, gather, through
 from emohelp.systems import make_system
 from emohelp.systems.base import System
@@ -34,3 +35,11 @@ def train(
     refuse_duplicates(model, table, table, folds)
     table = through(table, "", *augment) if augment else table
     return model.fit(table, table.emotion)
+
+
+def assess(model: System, data: Any) -> Evaluation:
+    """Score a trained model on data of its classes. Whether it has met those speakers is unknown."""
+    table = gather(data, list(model.classes_))
+    probabilities = model.predict_proba(table)
+    columns = {f"p_{name}": probabilities[:, i] for i, name in enumerate(model.classes_)}
+    return Evaluation.of(table, predicted=model.classes_[probabilities.argmax(axis=1)], **columns)

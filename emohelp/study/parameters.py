@@ -85,6 +85,14 @@ def _data(name: str, value: Any) -> str:
     return str(Path(value).absolute())
 
 
+def _model(name: str, value: Any) -> str:
+    return str(Path(value).absolute() if value and Path(str(value)).is_dir() else value or "")
+
+
+def _or_none(check: Check) -> Check:
+    return lambda name, value: None if value in (None, "None", "none") else check(name, value)
+
+
 CHECKS: dict[str, Check] = {
     "data": _data,
     "german": _data,
@@ -94,7 +102,8 @@ CHECKS: dict[str, Check] = {
     "languages": _several(_data),
     "classes": _several(lambda _, label: corpora.normalise_emotion(str(label)), empty=True),
     "systems": _several(_one_of([name for name in SYSTEMS if name not in ("salience", "fusion")])),
-    "encoder_model": lambda _, value: str(Path(value).absolute() if Path(value).is_dir() else value),
+    "encoder_model": _model,
+    "larger_encoder": _model,
     "window": _number(float, 0.16, 4),
     "grid_bands": _number(int, 1, 32),
     "grid_steps": _number(int, 1, 20),
@@ -103,7 +112,7 @@ CHECKS: dict[str, Check] = {
     "seed": _number(int, 0, 2**31),
     "seeds": _number(int, 1, 100),
     "folds": _number(int, 2, 100),
-    "noise_db": _number(float, -20, 120),
+    "noise_db": _or_none(_number(float, -20, 120)),
     "snrs": _several(_number(int, -20, 120)),
     "anger_share": _number(float, 0.001, 0.5),
     "utterance": _number(int, 0, 10**9),

@@ -11,12 +11,11 @@ import pandas as pd
 
 from emohelp.cache import digest
 from emohelp.errors import InputError
-from emohelp.evaluation.scores import METRICS, Evaluation
+from emohelp.evaluation.scores import METRICS, ROWS, Evaluation
 from emohelp.report.export import read_texts, write_csv
 from emohelp.storage import replacing
 
 FORMAT = 1
-_ROWS = ["id", "corpus", "speaker", "emotion"]
 _LIBRARIES = (
     *("emohelp", "numpy", "scipy", "numba", "scikit-learn", "pandas", "soundfile", "soxr"),
     *("opensmile", "torch", "transformers"),
@@ -57,9 +56,9 @@ class Results:
         experiments = {}
         for name, result in self.evaluations.items():
             rows = result.predictions.reset_index(drop=True)
-            sheet = f"predictions-{digest(rows[_ROWS].to_numpy().tolist())[:8]}.csv"
-            columns = sheets.setdefault(sheet, dict(rows[_ROWS]))
-            columns |= {f"{name} | {part}": rows[part] for part in rows.columns.drop(_ROWS)}
+            sheet = f"predictions-{digest(rows[ROWS].to_numpy().tolist())[:8]}.csv"
+            columns = sheets.setdefault(sheet, dict(rows[ROWS]))
+            columns |= {f"{name} | {part}": rows[part] for part in rows.columns.drop(ROWS)}
             experiments[name] = {"file": sheet} | {m: round(result.score(m), 4) for m in METRICS}
         for sheet, columns in sheets.items():
             with replacing(folder / sheet) as draft:
@@ -90,4 +89,4 @@ def _columns_of(experiment: str, sheet: pd.DataFrame) -> Evaluation:
     prefix = f"{experiment} | "
     own = {name.removeprefix(prefix): sheet[name] for name in sheet if name.startswith(prefix)}
     typed = {name: v.astype(float) if name.startswith("p_") else v for name, v in own.items()}
-    return Evaluation(sheet[_ROWS].assign(**typed))
+    return Evaluation.of(sheet, **typed)

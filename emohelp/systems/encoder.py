@@ -4,7 +4,7 @@ import numpy as np
 
 from emohelp.features.clips import Piece
 from emohelp.features.extractor import Extractor
-from emohelp.learning.ridge import Ridge
+from emohelp.learning.ridge import LayerRidge
 from emohelp.pretrained import encoder, loading
 
 
@@ -24,6 +24,6 @@ class EncoderFeatures(Extractor):
         return encoder.pooled_layers(piece.samples, self.model).ravel()
 
 
-def parts() -> tuple[EncoderFeatures, Ridge]:
+def parts() -> tuple[EncoderFeatures, LayerRidge]:
     """The system's features and classifier."""
-    return EncoderFeatures(), Ridge()
+    return EncoderFeatures(), LayerRidge()

@@ -20,6 +20,8 @@ from emohelp.learning.pca import principal_components
 HIDDEN_SIZES = (31, 62, 124, 248)
 LANDMARKS = ("labelled", "detected", "even")
 EVEN_SPACING = 0.2
+# The spread of the network's inputs. It lets the hidden units saturate within a few epochs.
+INPUT_SPREAD = 8
 
 
 class GistFeatures(Extractor):
@@ -41,7 +43,7 @@ class GistFeatures(Extractor):
         channels: tuple[str, ...] = maps.FEATURES,
         landmarks: str = "labelled",
         front_end: str = "cochlea",
-        compression: str = "cube root",
+        compression: str = "square root",
         rate: int | None = None,
     ) -> None:
         self.window = window
@@ -124,7 +126,7 @@ class GistNetwork(Classifier):
 
     def learn(self, inputs: Any, targets: np.ndarray, speakers: np.ndarray) -> np.ndarray | None:
         pca = fit_pca(inputs, self.variance)
-        self.mean_, self.axes_ = pca["mean"], pca["axes"]
+        self.mean_, self.axes_ = pca["mean"], INPUT_SPREAD * pca["axes"]
         projected, counts = self.project(inputs)
         self.networks_ = [
             Network(hidden=size, seed=seed).fit(projected, np.repeat(targets, counts))

@@ -35,7 +35,7 @@ class LightFeatures(Extractor):
         described = describe(piece.samples, RATE)
         voice = np.array(list(quality.quality_contours(piece.samples, described).values()))
         voiced = voice[:, statistics.segment_frames(described)["voiced"]]
-        scene = hear(piece.samples)
+        scene = hear(piece.samples, compression="cube root")
         blocks = [
             statistics.vector_of(described),
             statistics.summarise(np.vstack([voice, delta(voice)])),

@@ -1,0 +1,50 @@
+# Every run of the study. They start in this order, two at a time, so the long ones come first and
+# runs that share cached work stand apart.
+#
+# notebook    the file in notebooks/
+# parameters  what differs from its defaults; such a run is kept in book/runs/, under `title`
+# needs       corpora, or parameters that name them, without which the stored chapter is kept
+# wants       the same, but without one of these only its experiments fall back on stored results
+# summary     it measures nothing, and is always rebuilt from the others' results
+monolingual: {notebook: 08-monolingual, needs: [german, english]}
+ablations: {notebook: 19-ablations, needs: [data]}
+bilingual-emotale:
+  notebook: 10-bilingual
+  title: Both languages at once, with EmoTale
+  parameters: {english: emotale-en}
+  needs: [german, english]
+bilingual: {notebook: 10-bilingual, needs: [german, english]}
+polzehl: {notebook: 15-polzehl, wants: [calls, dialogues]}
+robustness: {notebook: 21-robustness, needs: [data]}
+scoreboard: {notebook: 18-scoreboard, wants: [emodb, emotale-en, ravdess, cremad]}
+languages: {notebook: 20-languages, wants: [languages]}
+fooling: {notebook: 22-fooling, needs: [data]}
+syllables: {notebook: 05-syllables, needs: [emodb]}
+model-card: {notebook: 25-model-card, wants: [languages]}
+salience: {notebook: 14-salience, wants: [dialogues]}
+limits: {notebook: 23-limits, wants: [languages]}
+cross-lingual: {notebook: 09-cross-lingual, needs: [german, english]}
+fusion: {notebook: 16-fusion, wants: [calls]}
+cross-lingual-emotale:
+  notebook: 09-cross-lingual
+  title: Across languages, with EmoTale
+  parameters: {english: emotale-en}
+  needs: [german, english]
+monolingual-emotale:
+  notebook: 08-monolingual
+  title: Within one language, with EmoTale
+  parameters: {english: emotale-en}
+  needs: [german, english]
+your-recordings: {notebook: 24-your-recordings, needs: [data]}
+ranking: {notebook: 13-ranking, wants: [calls]}
+threshold: {notebook: 17-threshold, wants: [calls]}
+corpora: {notebook: 01-corpora}
+filterbank: {notebook: 02-filterbank, needs: [data]}
+feature-maps: {notebook: 03-feature-maps, needs: [data]}
+gist: {notebook: 04-gist, needs: [data]}
+pca: {notebook: 06-pca, needs: [data]}
+network: {notebook: 07-network, needs: [data]}
+descriptors: {notebook: 12-descriptors, needs: [data]}
+kalinli: {notebook: 11-kalinli, summary: true}
+timings: {notebook: 26-timings, summary: true}
+findings: {notebook: 00-findings, summary: true}
