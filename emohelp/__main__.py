@@ -1,5 +1,5 @@
 """``python -m emohelp``."""
 
-from emohelp.cli import main
+from emohelp.cli import program
 
-raise SystemExit(main())
+raise SystemExit(program())

@@ -1,6 +1,7 @@
 """The command line's arguments. What each command does is in :mod:`emohelp.commands`."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -9,6 +10,15 @@ from emohelp.errors import InputError
 from emohelp.systems import SYSTEMS
 
 _DATA = "a corpus name (see 'emohelp data') or a manifest: CSV with file, speaker and emotion"
+
+
+def program() -> int:
+    """:func:`main` for a process of its own."""
+    # Imports make a million objects and no garbage. Searching them costs a fifth of a short run.
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -53,7 +63,9 @@ def parser() -> argparse.ArgumentParser:
     evaluate = add("evaluate", help="score a system on speakers that it has not heard")
     evaluate.add_argument("data", metavar="DATA", help=_DATA)
     evaluate.add_argument("--test", metavar="DATA", help="test on this instead")
-    evaluate.add_argument("--folds", type=int, help="default: one a speaker, or 10 past 30 speakers")
+    evaluate.add_argument(
+        "--folds", type=int, help="default: one a speaker, or 10 past 30 speakers"
+    )
     evaluate.add_argument(
         "--adapt",
         choices=("none", "corpus", "speaker"),

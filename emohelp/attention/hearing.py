@@ -9,8 +9,16 @@ from emohelp.attention.gist import Scene
 from emohelp.attention.mel import mel_spectrogram
 from emohelp.audio import RATE
 
-FRONT_ENDS = {"cochlea": lambda samples: auditory_spectrogram(samples, RATE), "mel": mel_spectrogram}
-COMPRESSIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {"square root": np.sqrt, "cube root": np.cbrt, "log": lambda x: np.log1p(1e4 * x), "none": np.positive}
+FRONT_ENDS = {
+    "cochlea": lambda samples: auditory_spectrogram(samples, RATE),
+    "mel": mel_spectrogram,
+}
+COMPRESSIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+    "square root": np.sqrt,
+    "cube root": np.cbrt,
+    "log": lambda x: np.log1p(1e4 * x),
+    "none": np.positive,
+}
 USUAL = (1.0, "cochlea", "square root")
 
 

@@ -14,6 +14,7 @@ def mel_spectrogram(samples: np.ndarray) -> np.ndarray:
     window = np.hanning(2 * hop)
     spectrum = np.abs(np.fft.rfft(frames * window / window.sum(), 1024))
     mels = np.log1p(np.fft.rfftfreq(1024, 1 / RATE) / 700)
-    centres, step = np.linspace(*np.log1p(CENTRES[[0, -1]] / 700), CHANNELS, retstep=True)
+    low, high = np.log1p(CENTRES[[0, -1]] / 700)
+    centres, step = np.linspace(low, high, CHANNELS, retstep=True)
     triangles = np.maximum(0, 1 - np.abs(mels[:, None] - centres) / step)
     return (spectrum @ (triangles / triangles.sum(axis=0))).astype(np.float32)

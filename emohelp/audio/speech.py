@@ -90,9 +90,10 @@ def segments(
             margin = (last - first) // 4
             cut = first + margin + int(np.argmin(smooth[first + margin : last - margin]))
             pending += [(first, cut), (cut, last)]
-        elif has_speech(speech := trim(samples[first * FRAME : last * FRAME])[0]):
-            if len(speech) >= MIN_SECONDS * RATE:
-                found.append((first / 100, last / 100))
+            continue
+        speech, _ = trim(samples[first * FRAME : last * FRAME])
+        if len(speech) >= MIN_SECONDS * RATE and has_speech(speech):
+            found.append((first / 100, last / 100))
     return sorted(found)
 
 

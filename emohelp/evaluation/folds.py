@@ -72,7 +72,10 @@ def check_duplicates(train: pd.DataFrame, test: pd.DataFrame, folds: Sequence[Fo
     for known, tested in folds:
         twins = train.iloc[known].merge(test.iloc[tested], on="fingerprint")
         for row in twins.itertuples():
-            sides = f"{row.file_x} (speaker {row.speaker_x})", f"{row.file_y} (speaker {row.speaker_y})"
+            sides = (
+                f"{row.file_x} (speaker {row.speaker_x})",
+                f"{row.file_y} (speaker {row.speaker_y})",
+            )
             pairs.add(" = ".join(sorted(sides)))
     if pairs:
         heading = "identical audio would be both trained and tested on; remove one of each pair:"

@@ -46,6 +46,8 @@ def select_features(table: pd.DataFrame, kept: int, folds: int, *, peeking: bool
     predicted = labels.copy()
     for train, test in make_folds(table, table, folds):
         seen = np.arange(len(table)) if peeking else train
-        best = features[:, np.argsort(-gain_ratio(features[seen], labels[seen]), kind="stable")[:kept]]
+        best = features[
+            :, np.argsort(-gain_ratio(features[seen], labels[seen]), kind="stable")[:kept]
+        ]
         predicted[test] = LinearSvm().fit(best[train], labels[train]).predict(best[test])
     return Evaluation.of(table, predicted=predicted)

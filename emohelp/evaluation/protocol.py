@@ -21,7 +21,14 @@ from emohelp.systems import make_system
 from emohelp.systems.base import System
 
 ADAPTATIONS = ("none", "corpus", "speaker")
-_CODE = ("evaluation/protocol.py", "evaluation/folds.py", "learning", "lexical", "prosody", "systems")
+_CODE = (
+    "evaluation/protocol.py",
+    "evaluation/folds.py",
+    "learning",
+    "lexical",
+    "prosody",
+    "systems",
+)
 
 
 def evaluate(
@@ -115,4 +122,6 @@ def _run_fold(
     probabilities = fitted.predict_proba(unseen[test])
     answers = pd.DataFrame(probabilities, test, [f"p_{name}" for name in fitted.classes_])
     deciders = {"predicted": probabilities} | fitted.variants(unseen[test])
-    return answers.assign(**{name: fitted.classes_[s.argmax(axis=1)] for name, s in deciders.items()})
+    return answers.assign(
+        **{name: fitted.classes_[s.argmax(axis=1)] for name, s in deciders.items()}
+    )

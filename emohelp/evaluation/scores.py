@@ -36,7 +36,9 @@ class Evaluation:
 
     def variant(self, column: str) -> Self:
         """The evaluation of one variant, such as ``"M=62 seed=0"``."""
-        return replace(self, predictions=self.predictions.assign(predicted=self.predictions[column]))
+        return replace(
+            self, predictions=self.predictions.assign(predicted=self.predictions[column])
+        )
 
     def on(self, corpus: str) -> Self:
         """The part of the evaluation whose utterances come from one corpus."""
@@ -76,12 +78,12 @@ class Evaluation:
             "confusion": self.confusion().to_numpy().tolist(),
         }
 
-    def by_speaker(self) -> np.ndarray:
+    def by_speaker(self, classes: list[str] | None = None) -> np.ndarray:
         """A confusion matrix for each speaker, in sorted order: (speakers, true, predicted)."""
-        rows, classes = self.predictions, pd.Index(self.classes)
+        rows, order = self.predictions, pd.Index(classes or self.classes)
         speakers = pd.factorize(rows.speaker, sort=True)[0]
-        counts = np.zeros((speakers.max() + 1, len(classes), len(classes)), int)
-        cells = speakers, classes.get_indexer(rows.emotion), classes.get_indexer(rows.predicted)
+        counts = np.zeros((speakers.max() + 1, len(order), len(order)), int)
+        cells = speakers, order.get_indexer(rows.emotion), order.get_indexer(rows.predicted)
         np.add.at(counts, cells, 1)
         return counts
 
@@ -95,14 +97,17 @@ def measure(confusion: np.ndarray, metric: str) -> np.ndarray:
     return each.sum(axis=-1) / (totals > 0).sum(axis=-1)
 
 
-def paired_test(first: Evaluation, second: Evaluation, metric: str = "accuracy") -> dict[str, float]:
+def paired_test(
+    first: Evaluation, second: Evaluation, metric: str = "accuracy"
+) -> dict[str, float]:
     """How much better ``first`` is on the same utterances: difference, 95 % interval and p.
 
     The two-sided p comes from swapping the two systems' answers for random sets of speakers.
     """
     if sorted(first.predictions.id) != sorted(second.predictions.id):
         raise ValueError("a paired test needs two evaluations of the same utterances")
-    a, b = first.by_speaker(), second.by_speaker()
+    classes = sorted({*first.classes, *second.classes})
+    a, b = first.by_speaker(classes), second.by_speaker(classes)
     difference = first.score(metric) - second.score(metric)
     low, high = _percentiles(measure(_resample(a), metric) - measure(_resample(b), metric))
     swaps = np.random.default_rng(0).integers(2, size=(RESAMPLES, len(a))).astype(float)

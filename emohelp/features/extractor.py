@@ -63,7 +63,8 @@ class Extractor(TransformerMixin, BaseEstimator):
     def version(self) -> str:
         """A key for this extractor's settings and code."""
         settings = sorted(item for item in self.get_params().items() if item[0] != "rate")
-        code = _class_logic(self.__class__), code_version(*self.sources)
+        kind: type = type(self)
+        code = _class_logic(kind), code_version(*self.sources)
         return digest(settings, code, self.dependencies())
 
     def extract(self, version: str, clip: Clip) -> Any:
@@ -103,5 +104,5 @@ def fingerprint(clip: Clip, trimmed: bool = True, pieces: Any = None) -> str:
 
 @cache
 def _class_logic(extractor: type) -> list[str]:
-    own = extractor.__mro__[: extractor.__mro__.index(Extractor)]
-    return [logic(dedent(inspect.getsource(code))) for code in (*own, Extractor.combine)]
+    own: tuple[Any, ...] = extractor.__mro__[: extractor.__mro__.index(Extractor)]
+    return [logic(dedent(inspect.getsource(code))) for code in own + (Extractor.combine,)]

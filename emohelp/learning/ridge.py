@@ -6,7 +6,6 @@ from emohelp.learning.calibration import balanced_weights, fit_sharpness, log_lo
 from emohelp.learning.classifier import Classifier, moments
 
 
-
 class Ridge(Classifier):
     """Least squares on the class indicators, with balanced classes.
 
@@ -63,7 +62,9 @@ class LayerRidge(Ridge):
         rows = by_class[np.linspace(0, len(targets) - 1, min(400, len(targets))).astype(int)]
         few = np.unique(targets[rows], return_inverse=True)[1]
         runs = np.array_split(inputs[rows], self.runs, axis=1)
-        losses = [_calibrated_loss(fit_ridge(run, few, speakers[rows], (0.3,))[1], few) for run in runs]
+        losses = [
+            _calibrated_loss(fit_ridge(run, few, speakers[rows], (0.3,))[1], few) for run in runs
+        ]
         gains = np.maximum(np.log(few.max() + 1) - np.array(losses), 1e-3)
         return np.repeat((gains / gains.max()) ** 2, [run.shape[1] for run in runs])
 

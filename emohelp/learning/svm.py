@@ -48,7 +48,9 @@ class LinearSvm(Classifier):
         self.mean_, self.spread_, self.weights_ = self._fit_sizes(inputs, targets)
         held_out = np.zeros((len(self.weights_), len(targets), len(self.classes_)))
         for train, test in inner_folds(speakers, 3):
-            held_out[:, test] = _apply(inputs[test], *self._fit_sizes(inputs[train], targets[train]))
+            held_out[:, test] = _apply(
+                inputs[test], *self._fit_sizes(inputs[train], targets[train])
+            )
         recalls = (held_out.argmax(axis=2) == targets) @ balanced_weights(targets)
         self.chosen_ = len(recalls) - 1 - int(recalls.round(6)[::-1].argmax())  # ties: the larger
         return held_out[self.chosen_]

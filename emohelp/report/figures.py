@@ -47,11 +47,16 @@ def confusions(results: Mapping[str, Evaluation | pd.DataFrame]) -> Figure:
 
 
 def intervals(
-    results: Mapping[str, Mapping[str, Evaluation]], metric: str | Mapping[str, str], label: str, *, mark: float | None = None
+    results: Mapping[str, Mapping[str, Evaluation]],
+    metric: str | Mapping[str, str],
+    label: str,
+    *,
+    mark: float | None = None,
 ) -> Figure:
     """A line for each group of ``results``, with a dot and a 95 % interval for each member.
 
-    ``metric`` is one for all, or one for each group. ``label`` names the axis, and ``mark`` draws a dotted line.
+    ``metric`` is one for all, or one for each group. ``label`` names the axis, and ``mark``
+    draws a dotted line.
     """
     members = list(dict.fromkeys(name for group in results.values() for name in group))
     figure, axes = canvas(height=1.1 + len(results) * (0.16 + 0.1 * len(members)))
@@ -68,7 +73,10 @@ def intervals(
         axes.axhspan(line - 0.5, line + 0.5, color="#f2f2f2", zorder=0)
     if mark is not None:
         axes.axvline(mark, color="black", linestyle=":", linewidth=1)
-    axes.set_yticks(range(len(results)), [name.replace(", ", ",\n") if len(name) > 24 else name for name in results])
+    axes.set_yticks(
+        range(len(results)),
+        [name.replace(", ", ",\n") if len(name) > 24 else name for name in results],
+    )
     axes.set(xlabel=label, ylim=(len(results) - 0.5, -0.5))
     axes.grid(axis="x", color="#dddddd", linewidth=0.6)
     if len(members) > 1:

@@ -12,7 +12,13 @@ from emohelp.attention.gist import Scene
 from emohelp.audio import RATE
 from emohelp.report.style import canvas, colours
 
-FEATURE_TITLES = ("intensity", "frequency\ncontrast", "temporal\ncontrast", "rising\n45°", "falling\n135°")
+FEATURE_TITLES = (
+    "intensity",
+    "frequency\ncontrast",
+    "temporal\ncontrast",
+    "rising\n45°",
+    "falling\n135°",
+)
 _CONTOUR_LABELS = {
     "pitch": "pitch\n(st re 100 Hz)",
     "intensity": "intensity\n(dB)",
@@ -96,6 +102,8 @@ def contours(turns: Mapping[str, dict[str, np.ndarray]]) -> Figure:
             column[-1].plot(turn["time"], voiced, ".", color=colour, ms=2)
         column[0].set_title(name)
         column[-1].set_xlabel("time (s)")
-    for axes, label in zip(panels[:, 0], [*_CONTOUR_LABELS.values(), "F1 to F3\n(Hz)"], strict=True):
+    for axes, label in zip(
+        panels[:, 0], [*_CONTOUR_LABELS.values(), "F1 to F3\n(Hz)"], strict=True
+    ):
         axes.set_ylabel(label)
     return figure

@@ -45,7 +45,9 @@ def colours(names: Iterable[str]) -> dict[str, str]:
     return {name: _KEPT.get(name) or next(spare) for name in names}
 
 
-def canvas(rows: int = 1, columns: int = 1, *, height: float = 3, **options: Any) -> tuple[Any, Any]:
+def canvas(
+    rows: int = 1, columns: int = 1, *, height: float = 3, **options: Any
+) -> tuple[Any, Any]:
     """A figure as wide as the page, and its axes, as ``plt.subplots`` gives them."""
     matplotlib.rcParams.update(_SETTINGS)
     figure = Figure(figsize=(options.pop("width", 7.2), height), layout="constrained")

@@ -74,7 +74,9 @@ def _notes(work: Path, kept: Mapping[str, str]) -> dict[str, str]:
 
 
 def _announcement(changes: Mapping[str, Any], demo: bool) -> str:
-    parts = ["Demo on synthetic speech and text: no number here says anything of real speech."] * demo
+    parts = [
+        "Demo on synthetic speech and text: no number here says anything of real speech."
+    ] * demo
     if changes:
         listed = ", ".join(f"{name} = {Path(str(value)).name}" for name, value in changes.items())
         parts.append(f"Re-executed with {listed}. The fixed text describes the default study.")

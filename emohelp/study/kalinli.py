@@ -77,7 +77,9 @@ def by_size(results: Mapping[str, Evaluation]) -> pd.DataFrame:
     """Mean accuracy with a row for each hidden size and a column for each evaluation."""
     return pd.DataFrame(
         {
-            name: {int(m): over_seeds(result, m).score() for m in runs_by_size(result) if m != "all"}
+            name: {
+                int(m): over_seeds(result, m).score() for m in runs_by_size(result) if m != "all"
+            }
             for name, result in results.items()
         }
     )
@@ -132,5 +134,8 @@ def claims(ours: Mapping[tuple[str, str], Evaluation]) -> pd.DataFrame:
             ),
         }
         for claim, (evidence, held) in found.items():
-            rows[role.title(), claim] = {"ours": evidence, "verdict": "held" if held else "did not hold"}
+            rows[role.title(), claim] = {
+                "ours": evidence,
+                "verdict": "held" if held else "did not hold",
+            }
     return pd.DataFrame(rows).T

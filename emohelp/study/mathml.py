@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from docutils import nodes  # type: ignore[import-untyped]
+from docutils import nodes
 from latex2mathml.converter import convert
 
 

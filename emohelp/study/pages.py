@@ -51,7 +51,9 @@ def stage(staged: Path, work: Path, notes: Mapping[str, str], announcement: str)
 def build(staged: Path) -> Path:
     """Build with warnings as errors, and return the folder of the HTML."""
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
-    done = subprocess.run([*command, "-W", "--keep-going", "-q", staged], capture_output=True, text=True)
+    done = subprocess.run(
+        [*command, "-W", "--keep-going", "-q", staged], capture_output=True, text=True
+    )
     if done.returncode:
         raise RuntimeError(f"Jupyter Book failed:\n{done.stdout}{done.stderr}")
     return staged / "_build" / "html"
@@ -64,7 +66,9 @@ def _dress(staged: Path, page: Path, note: str | None, own_data: str | None) -> 
         corpus, utterance = unescape(match[1]), unescape(match[2])
         sound = _export_audio(staged, corpus if corpus in corpora.CORPORA else own_data, utterance)
         if sound is None:
-            return f'<p class="player">{match[3]} <em>(no audio: the corpus was not at hand)</em></p>'
+            return (
+                f'<p class="player">{match[3]} <em>(no audio: the corpus was not at hand)</em></p>'
+            )
         source = "../" * len(page.parent.parts) + f"_static/audio/{sound}"
         return f'<p class="player"><audio controls preload="none" src="{source}"></audio>{match[3]}</p>'
 

@@ -4,7 +4,6 @@ import ast
 import difflib
 import json
 from collections.abc import Callable, Mapping
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -43,10 +42,10 @@ def checked(given: Mapping[str, Any], known: Any) -> dict[str, Any]:
 def _number(kind: type, low: float, high: float) -> Check:
     def check(name: str, value: Any) -> Any:
         try:
-            number = float(value) if isinstance(value, str) else value
+            number: Any = float(value) if isinstance(value, str) else value
         except ValueError:
             number = None
-        valid = isinstance(number, Real) and not isinstance(number, bool)
+        valid = type(number) in (int, float)
         if not (valid and low <= number <= high and kind(number) == number):
             what = "a whole number" if kind is int else "a number"
             raise InputError(f"invalid {name} {value!r}; choose {what} from {low} to {high}")
@@ -69,7 +68,9 @@ def _several(check: Check, *, empty: bool = False) -> Check:
             value = [part.strip(" '\"") for part in value.strip("[]").split(",") if part.strip()]
         values = value if isinstance(value, list | tuple) else [value]
         if not values and not empty:
-            raise InputError(f"invalid {name}: give at least one value, with commas between several")
+            raise InputError(
+                f"invalid {name}: give at least one value, with commas between several"
+            )
         return list(dict.fromkeys(check(name, item) for item in values))
 
     return check_each

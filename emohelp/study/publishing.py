@@ -27,7 +27,9 @@ def check_writable(out: Path) -> None:
 def publish(files: Mapping[Path, Path], out: Path) -> None:
     """Copy files into ``out``. Only files that an earlier build listed are replaced or removed."""
     ledger = out / LEDGER
-    ours = set(map(Path, json.loads(ledger.read_text(encoding="utf-8")))) if ledger.exists() else set()
+    ours = (
+        set(map(Path, json.loads(ledger.read_text(encoding="utf-8")))) if ledger.exists() else set()
+    )
     if foreign := sorted(name for name in files.keys() - ours if (out / name).exists()):
         raise InputError(
             f"{out / foreign[0]}: the book would overwrite this file, which it did not write; "

@@ -79,8 +79,12 @@ class Results:
         if record.pop("format") != FORMAT:
             raise InputError(f"{folder}: these results need a newer emohelp")
         experiments = record.pop("experiments")
-        sheets = {file: read_texts(folder / file) for file in {e["file"] for e in experiments.values()}}
-        evaluations = {name: _columns_of(name, sheets[e["file"]]) for name, e in experiments.items()}
+        sheets = {
+            file: read_texts(folder / file) for file in {e["file"] for e in experiments.values()}
+        }
+        evaluations = {
+            name: _columns_of(name, sheets[e["file"]]) for name, e in experiments.items()
+        }
         tables = {name: pd.DataFrame(**table) for name, table in record.pop("tables").items()}
         return cls(**record, evaluations=evaluations, tables=tables)
 

@@ -28,7 +28,7 @@ class Task:
 def tasks() -> dict[str, Task]:
     """Every task by name. German is EMO-DB, and English is EmoTale."""
     german, english = "emodb", "emotale-en"
-    five = partial(dict, classes=FIVE)
+    five = partial(dict[str, Any], classes=FIVE)
     return {
         f"{title(german)}, 5 classes": Task("accuracy", five(data=german)),
         f"{title(german)}, 7 classes": Task("uar", {"data": german}),

@@ -22,6 +22,8 @@ LANDMARKS = ("labelled", "detected", "even")
 EVEN_SPACING = 0.2
 # The spread of the network's inputs. It lets the hidden units saturate within a few epochs.
 INPUT_SPREAD = 8
+# Of one recording, in training: five minutes of speech must not outweigh a hundred sentences.
+MOST_WINDOWS = 50
 
 
 class GistFeatures(Extractor):
@@ -127,7 +129,7 @@ class GistNetwork(Classifier):
     def learn(self, inputs: Any, targets: np.ndarray, speakers: np.ndarray) -> np.ndarray | None:
         pca = fit_pca(inputs, self.variance)
         self.mean_, self.axes_ = pca["mean"], INPUT_SPREAD * pca["axes"]
-        projected, counts = self.project(inputs)
+        projected, counts = self.project(inputs, MOST_WINDOWS)
         self.networks_ = [
             Network(hidden=size, seed=seed).fit(projected, np.repeat(targets, counts))
             for seed in self.seeds
@@ -142,11 +144,11 @@ class GistNetwork(Classifier):
             held_out[np.ix_(test, inner.classes_)] = inner.scores(inputs[test])
         return held_out
 
-    def project(self, inputs: Any) -> tuple[np.ndarray, np.ndarray]:
+    def project(self, inputs: Any, most: int | None = None) -> tuple[np.ndarray, np.ndarray]:
         """The principal components of all windows, and how many belong to each recording."""
-        blocks, counts = [], []
+        blocks, counts = [], list[int]()
         for first in range(0, len(inputs), 64):
-            windows = [np.asarray(item, np.float32) for item in inputs[first : first + 64]]
+            windows = [_thinned(item, most) for item in inputs[first : first + 64]]
             blocks.append((np.concatenate(windows) - self.mean_) @ self.axes_)
             counts += map(len, windows)
         return np.concatenate(blocks), np.array(counts)
@@ -174,11 +176,16 @@ def fit_pca(inputs: Any, variance: float = 0.9) -> dict[str, np.ndarray]:
     """The principal components of recordings' windows, cached for every size and seed to share."""
 
     def blocks() -> Iterator[np.ndarray]:
-        return (np.asarray(item, np.float32) for item in inputs)
+        return (_thinned(item, MOST_WINDOWS) for item in inputs)
 
     rows = [item.key if isinstance(item, Windows) else digest(item) for item in inputs]
-    key = digest(rows, variance, code_version("learning/pca.py"))
+    key = digest(rows, MOST_WINDOWS, variance, code_version("learning/pca.py"))
     return remember("pca", key, lambda: principal_components(blocks, variance))
+
+
+def _thinned(item: Any, most: int | None) -> np.ndarray:
+    windows = np.asarray(item, np.float32)
+    return windows[:: -(-len(windows) // most)] if most else windows
 
 
 def parts() -> tuple[GistFeatures, GistNetwork]:

@@ -16,7 +16,9 @@ _BANDS = ((0, 500), (250, 650), (1000, 4000), (4000, 8000), (50, 1000), (1000, 5
 _SLOPES = ((0, 500), (500, 1500), (1500, 4000))
 
 
-def quality_contours(samples: np.ndarray, described: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+def quality_contours(
+    samples: np.ndarray, described: dict[str, np.ndarray]
+) -> dict[str, np.ndarray]:
     """Contours of speech at 16 kHz, given its :func:`~emohelp.prosody.descriptors.describe`.
 
     Levels are natural logarithms of power. ``h1``, ``h2`` and ``h4`` are harmonics.
@@ -27,7 +29,9 @@ def quality_contours(samples: np.ndarray, described: dict[str, np.ndarray]) -> d
     total = np.log(summed)
     low, first, middle, high, under, over, third = np.log(power @ _band_matrix()).T
     h1, h2, h4 = _harmonics(levels, pitch.REFERENCE_HZ * 2 ** (described["pitch"] / 12))
-    cepstrum = scipy.fft.irfft(levels)[:, RATE // pitch.HIGHEST_HZ + 1 : RATE // pitch.LOWEST_HZ + 1]
+    cepstrum = scipy.fft.irfft(levels)[
+        :, RATE // pitch.HIGHEST_HZ + 1 : RATE // pitch.LOWEST_HZ + 1
+    ]
     slopes = (levels @ _slope_matrix()).T
     return {
         "cepstral_peak": cepstrum.max(axis=1) - cepstrum.mean(axis=1),

@@ -1,0 +1,61 @@
+"""Time a function, or a fresh process."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+EMOHELP = str(Path(sys.executable).with_name("emohelp"))
+ONE_CORE = {"EMOHELP_JOBS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+class Launch(NamedTuple):
+    seconds: float
+    gigabytes: float  # the largest sum over the process and all its descendants
+    output: str
+
+
+def seconds(work, repeats=3):
+    """The best of some calls."""
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return min(times)
+
+
+def launch(*command, cache=None, **variables):
+    """Run a command, by default on an empty cache."""
+    memory, ended = [0], threading.Event()
+
+    def watch(pid):
+        while not ended.wait(0.25):
+            with suppress(psutil.Error):  # one of them has just ended
+                family = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+                memory.append(sum(member.memory_info().rss for member in family))
+
+    with tempfile.TemporaryDirectory() as scratch:
+        variables = os.environ | {"EMOHELP_CACHE": str(cache or scratch)} | variables
+        options = {"env": variables, "stdout": subprocess.PIPE, "text": True, "cwd": scratch}
+        started = time.perf_counter()
+        process = subprocess.Popen(list(map(str, command)), **options)
+        threading.Thread(target=watch, args=[process.pid], daemon=True).start()
+        output = process.communicate()[0]
+        spent = time.perf_counter() - started
+        ended.set()
+    if process.returncode:
+        raise RuntimeError(f"{command} ended with status {process.returncode}")
+    return Launch(spent, max(memory) / 1e9, output)
+
+
+def python(code, *arguments, **options):
+    """Run Python code in a fresh process."""
+    return launch(sys.executable, "-c", code, *arguments, **options)

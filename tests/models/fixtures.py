@@ -1,0 +1,27 @@
+"""Inputs for the stored models in format1/, which were trained on the synthetic demo corpus.
+
+Those files and their answers stand for what users have saved. Never regenerate them.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from emohelp.features.clips import Clip
+
+FOLDER = Path(__file__).with_name("format1")
+TEXTS = pd.DataFrame({"text": ["bafi lupo muve", "zonu kiba", "unknown"]})
+
+
+def probe():
+    """Three synthetic buzzes with a moving pitch and four syllables a second."""
+    time = np.arange(24000) / 16000
+    noise = np.random.RandomState(0).normal(0, 0.003, len(time))  # this stream never changes
+    clips = []
+    for pitch, tilt in ((110, 1.8), (160, 1.3), (240, 0.8)):
+        phase = 2 * np.pi * np.cumsum(pitch * (1 + 0.15 * np.sin(5 * time))) / 16000
+        buzz = sum(np.sin(k * phase) / k**tilt for k in range(1, 25))
+        samples = 0.2 * buzz * np.sin(4 * np.pi * time) ** 2 + noise
+        clips.append(Clip("probe", samples.astype(np.float32)))
+    return clips

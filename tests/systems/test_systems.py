@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from emohelp import InputError, make_system
+from emohelp.audio import files
+from emohelp.evaluation.tables import through
+from emohelp.features.clips import as_clips
+from emohelp.learning.svm import LinearSvm
+from emohelp.systems.fusion import Fusion
+from emohelp.systems.gist import GistFeatures, GistNetwork
+from emohelp.systems.light import BLOCKS, LightFeatures
+from emohelp.systems.salience import SalienceClassifier
+
+
+def test_an_extractor_works_in_a_pipeline_on_arrays(synthetic):
+    arrays = [files.read(file) for file in synthetic.file]
+    pipeline = make_pipeline(LightFeatures(rate=16000), StandardScaler(), LogisticRegression())
+    scores = cross_val_score(
+        pipeline, arrays, synthetic.emotion, groups=synthetic.speaker, cv=GroupKFold(4)
+    )
+    assert scores.mean() > 0.6
+
+
+def test_a_system_works_in_a_search_on_paths(synthetic):
+    search = GridSearchCV(make_system("prosody"), {"classifier__cost": [0.1, 1]}, cv=GroupKFold(2))
+    search.fit(list(synthetic.file), synthetic.emotion, groups=synthetic.speaker)
+    assert search.best_score_ > 0.6 and search.predict([synthetic.file[0]]) == synthetic.emotion[0]
+
+
+def test_a_wrong_name_or_setting_lists_the_choices():
+    with pytest.raises(InputError, match="gist, prosody"):
+        make_system("jist")
+    with pytest.raises(InputError, match="window"):
+        make_system("gist", widow=1)
+
+
+def test_lights_blocks_are_as_long_as_it_says(synthetic):
+    features = LightFeatures().transform(synthetic)
+    assert features.shape[1] == sum(size for size, _ in BLOCKS.values())
+    assert np.isfinite(features).all()
+
+
+def test_an_utterance_gets_the_mean_of_its_syllables_posteriors():
+    random = np.random.default_rng(0)
+    utterances = [random.normal(n % 2, 1, (n + 1, 6)) for n in range(10)]
+    fitted = GistNetwork(hidden=(3, 5)).fit(utterances, np.arange(10) % 2)
+    singly = fitted.predict_proba([row[None] for row in utterances[4]])
+    np.testing.assert_allclose(fitted.predict_proba(utterances)[4], singly.mean(axis=0), atol=1e-5)
+
+
+def test_gist_has_a_window_for_each_labelled_syllable_wherever_padding_puts_it(corpus):
+    row = corpus("emodb")[:1]
+    plain, padded = map(np.asarray, GistFeatures().transform(through(row, "", "silence=1")))
+    assert plain.shape == (len(row.syllables[0]), 4000)
+    np.testing.assert_allclose(padded, plain, atol=1e-3)
+
+
+@pytest.mark.parametrize("decider", ["svm", "sum"])
+def test_unknown_words_go_to_the_majority(decider):
+    texts = np.array(["damn it"] * 8 + ["yes please"] * 12, object)
+    fitted = SalienceClassifier(decider=decider).fit(texts, ["anger"] * 8 + ["non-anger"] * 12)
+    answers = fitted.predict(np.array(["damn", "please", "zebra", ""], object))
+    assert answers.tolist() == ["anger", "non-anger", "non-anger", "non-anger"]
+
+
+def test_fusion_gains_from_two_sources_and_ignores_a_useless_one():
+    random = np.random.default_rng(0)
+    labels = random.integers(2, size=3000)
+
+    def accuracies(reliability):
+        rows = np.zeros(3000, [("voice", np.float32, 2), ("words", object)])
+        rows["voice"] = random.normal(size=(3000, 2)) + labels[:, None]
+        rows["words"] = np.where((random.random(3000) < reliability) == labels, "grr", "ah")
+        fusion = Fusion(voice=LinearSvm(), words=SalienceClassifier()).fit(rows[:500], labels[:500])
+        alone = [
+            (s.argmax(axis=1) == labels[500:]).mean() for s in fusion.variants(rows[500:]).values()
+        ]
+        return fusion.score(rows[500:], labels[500:]), max(alone)
+
+    fused, better = accuracies(0.76)
+    assert fused > better + 0.03
+    fused, better = accuracies(0.5)
+    assert fused == pytest.approx(better, abs=0.01)
+
+
+def test_compare_equals_opensmile_on_the_file(synthetic):
+    opensmile = pytest.importorskip("opensmile")
+    theirs = opensmile.Smile(opensmile.FeatureSet.ComParE_2016).process_file(synthetic.file[0])
+    ours = make_system("compare").features.transform(as_clips(synthetic[:2]))
+    np.testing.assert_allclose(ours[0], theirs.to_numpy()[0], rtol=1e-5)
