@@ -14,9 +14,9 @@ bilingual-emotale:
   parameters: {english: emotale-en}
   needs: [german, english]
 bilingual: {notebook: 10-bilingual, needs: [german, english]}
+scoreboard: {notebook: 18-scoreboard, wants: [emodb, emotale-en, ravdess, cremad]}
 polzehl: {notebook: 15-polzehl, wants: [calls, dialogues]}
 robustness: {notebook: 21-robustness, needs: [data]}
-scoreboard: {notebook: 18-scoreboard, wants: [emodb, emotale-en, ravdess, cremad]}
 languages: {notebook: 20-languages, wants: [languages]}
 fooling: {notebook: 22-fooling, needs: [data]}
 syllables: {notebook: 05-syllables, needs: [emodb]}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from emohelp.errors import UnavailableError
+from emohelp.errors import InputError, UnavailableError
 
 PACKAGE = Path(__file__).parent
 # A wheel carries the book, notebooks and manifests inside the package; a checkout, beside it.
@@ -24,6 +24,19 @@ def data_dirs() -> list[Path]:
     """Folders that may hold corpora, in the order searched. Downloads go to the last."""
     listed = os.environ.get("EMOHELP_DATA", "").split(os.pathsep)
     return [*(Path(folder).absolute() for folder in listed if folder), cache_dir() / "corpora"]
+
+
+def core_count() -> int:
+    """``EMOHELP_JOBS``, or -1, which joblib reads as every core."""
+    given = os.environ.get("EMOHELP_JOBS", "")
+    if given and not (given.isdecimal() and int(given) > 0):
+        raise InputError(f"invalid EMOHELP_JOBS {given!r}; give a number of cores, or unset it")
+    return int(given or -1)
+
+
+def core_limits(cores: int) -> dict[str, str]:
+    """The variables that keep a new process to its share. BLAS crawls if it has to wait for cores."""
+    return dict.fromkeys(("EMOHELP_JOBS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), str(cores))
 
 
 def is_offline() -> bool:

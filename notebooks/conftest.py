@@ -6,11 +6,13 @@ from pathlib import Path
 import pytest
 
 from emohelp import corpora
-from emohelp.environment import data_dirs
+from emohelp.environment import core_limits, data_dirs
 from emohelp.study.plan import chapters
 
 
 def pytest_configure(config):
+    if workers := os.environ.get("PYTEST_XDIST_WORKER_COUNT"):
+        os.environ.update(core_limits(max(1, os.cpu_count() // int(workers))))
     os.environ["EMOHELP_DATA"] = os.pathsep.join(map(str, data_dirs()))
     # Whisper on every corpus takes too long here, so its experiments keep their stored results.
     os.environ.update(EMOHELP_CHECK="1", EMOHELP_OFFLINE="1", EMOHELP_WITHOUT="encoder")

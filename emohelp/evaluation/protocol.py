@@ -70,7 +70,9 @@ def evaluate(
     settings = sorted(system.classifier.get_params().items()), system.features.version()
     code = type(system.classifier), code_version(*_CODE), version("scikit-learn")
     key = digest(_identity(train), _identity(test), folds, adapt, grouped, settings, code)
-    stored = remember("evaluations", key, compute)
+    # The key cannot see changes to code outside this package.
+    ours = type(system.classifier).__module__.startswith("emohelp.")
+    stored = remember("evaluations", key, compute) if ours else compute()
     answers = {str(name): stored[f"column{i}"] for i, name in enumerate(stored["columns"])}
     return Evaluation.of(test, **answers)
 

@@ -54,7 +54,10 @@ class Extractor(TransformerMixin, BaseEstimator):
     def attempt(self, recordings: Any) -> list[Any]:
         """For each recording its features, or the :class:`InputError` that says why not."""
         clips = as_clips(recordings, self.rate)
-        return run_all(partial(self._attempt, self.version()), clips, type(self).__name__)
+        work = partial(self._attempt, self.version())
+        # torch releases the GIL, and each process would load the model again.
+        holds_gil = not any(source.startswith("pretrained") for source in self.sources)
+        return run_all(work, clips, type(self).__name__, holds_gil=holds_gil)
 
     def stack(self, rows: list[Any]) -> np.ndarray:
         """The usable results of :meth:`attempt`, as the classifier takes them."""

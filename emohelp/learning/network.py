@@ -8,11 +8,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 
 from emohelp.learning.calibration import softmax
 
+_STRETCHES = 1 << 16
+
 
 class Network(ClassifierMixin, BaseEstimator):
     """Minimises cross-entropy with Adam, weight decay and a rate that falls linearly to zero.
 
-    It runs a fixed number of ``epochs``, so no held-out data decides when to stop.
+    It runs a fixed number of ``epochs``, so no held-out data decides when to stop. ``noise``
+    is the standard deviation of Gaussian noise on the training inputs.
     """
 
     def __init__(
@@ -23,6 +26,7 @@ class Network(ClassifierMixin, BaseEstimator):
         batch: int = 256,
         learning_rate: float = 0.004,
         decay: float = 1.0,
+        noise: float = 0.0,
         seed: int = 0,
     ) -> None:
         self.hidden = hidden
@@ -30,6 +34,7 @@ class Network(ClassifierMixin, BaseEstimator):
         self.batch = batch
         self.learning_rate = learning_rate
         self.decay = decay
+        self.noise = noise
         self.seed = seed
 
     def fit(self, inputs: np.ndarray, labels: np.ndarray) -> Self:
@@ -46,11 +51,15 @@ class Network(ClassifierMixin, BaseEstimator):
         moments = [np.zeros((2, weight.size), np.float32) for weight in weights]
         # A small training set gets smaller batches, so that it gets enough steps.
         batches = max(-(-len(inputs) // self.batch), min(12, len(inputs)))
+        # Drawing new noise for each step would take longer than the step, so each reads a stretch.
+        hiss = self.noise * random.standard_normal(self.batch * sizes[0] + _STRETCHES, np.float32)
         self.losses_ = np.zeros(self.epochs)
         step = 0
         for epoch in range(self.epochs):
             for rows in np.array_split(random.permutation(len(inputs)), batches):
-                loss, gradients = self.gradients(inputs[rows], targets[rows])
+                seen = inputs[rows]
+                seen += hiss[random.integers(_STRETCHES) :][: seen.size].reshape(seen.shape)
+                loss, gradients = self.gradients(seen, targets[rows])
                 self.losses_[epoch] += loss / batches
                 rate = self.learning_rate * (1 - step / (self.epochs * batches))
                 step += 1

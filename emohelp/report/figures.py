@@ -75,7 +75,7 @@ def intervals(
         axes.axvline(mark, color="black", linestyle=":", linewidth=1)
     axes.set_yticks(
         range(len(results)),
-        [name.replace(", ", ",\n") if len(name) > 24 else name for name in results],
+        [name.replace(", ", ",\n") if len(name) > 20 else name for name in results],
     )
     axes.set(xlabel=label, ylim=(len(results) - 0.5, -0.5))
     axes.grid(axis="x", color="#dddddd", linewidth=0.6)

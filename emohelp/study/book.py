@@ -69,7 +69,8 @@ def _notes(work: Path, kept: Mapping[str, str]) -> dict[str, str]:
     if notes:
         stored = ", ".join(name for name in chapters() if name in notes)
         summaries = [name for name, chapter in chapters().items() if chapter.summary]
-        notes |= dict.fromkeys(summaries, f"Not re-executed, or only in part: {stored}.")
+        sources = f"The results of these runs are wholly or partly the stored ones: {stored}."
+        notes = dict.fromkeys(summaries, sources) | notes
     return notes
 
 

@@ -13,6 +13,7 @@ import nbformat
 import papermill
 
 from emohelp import corpora
+from emohelp.environment import core_count, core_limits, is_demo
 from emohelp.errors import InputError, UnavailableError, require_choice
 from emohelp.study.parameters import checked
 from emohelp.study.plan import Chapter, chapters
@@ -39,7 +40,8 @@ def select(
         own = {key: value for key, value in changes.items() if key in settings[name]}
         # A variant exists for its own parameters: without them it would repeat the default run.
         untouched = changes and (not own or own.keys() & chapter.parameters.keys())
-        if chapter.summary:
+        # A summary cannot mix one synthetic chapter with the others' real results.
+        if chapter.summary and not (only and is_demo()):
             chosen[name] = own
         elif only not in (None, name):
             kept[name] = "it was not asked for"
@@ -57,6 +59,9 @@ def execute(chosen: Mapping[str, dict[str, Any]], work: Path) -> None:
     results = work / "book" / "results"
     # Every download was tried in select(), so no notebook waits for a dead host again.
     shared = {**os.environ, "EMOHELP_RESULTS": str(results), "EMOHELP_OFFLINE": "1"}
+    if sum(not chapters()[name].summary for name in chosen) > 1:
+        cores = joblib.effective_n_jobs(core_count())
+        shared |= core_limits(-(-cores // AT_ONCE))
     print(f"Executing {len(chosen)} chapters", file=sys.stderr, flush=True)
     done = 0
     for summaries in (False, True):
@@ -114,6 +119,7 @@ def _execute(chapter: Chapter, given: dict[str, Any], work: Path, variables: dic
             page,
             given,
             progress_bar=False,
+            extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
             request_save_on_cell_execute=False,
         )
     except papermill.PapermillExecutionError as error:
@@ -125,6 +131,8 @@ def _execute(chapter: Chapter, given: dict[str, Any], work: Path, variables: dic
     for number, cell in enumerate(notebook.cells):
         tags = cell.metadata.get("tags")
         cell.id, cell.metadata = f"cell-{number}", {"tags": tags} if tags else {}
+        if chapter.parameters and cell.cell_type == "markdown":  # it moves to book/runs/
+            cell.source = re.sub(r"\]\((?=\d\d-)", "](../../notebooks/", cell.source)
     if chapter.title:
         notebook.cells[0].source = re.sub("^# .*", f"# {chapter.title}", notebook.cells[0].source)
     nbformat.write(nbformat.from_dict(notebook), page)

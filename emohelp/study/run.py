@@ -1,6 +1,7 @@
 """A notebook's link to the study: it checks the parameters and keeps what is measured."""
 
 import os
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -31,6 +32,8 @@ class Run:
     """
 
     def __init__(self, name: str, namespace: dict[str, Any]) -> None:
+        # The model hub's client says this on import in any notebook without widgets.
+        warnings.filterwarnings("ignore", "IProgress not found")
         chapter = chapters()[name]
         defaults = parameters.declared(chapter.source)
         parameters.checked(_injected(namespace), defaults)  # papermill only warns of a wrong name

@@ -130,8 +130,9 @@ class GistNetwork(Classifier):
         pca = fit_pca(inputs, self.variance)
         self.mean_, self.axes_ = pca["mean"], INPUT_SPREAD * pca["axes"]
         projected, counts = self.project(inputs, MOST_WINDOWS)
+        labels = np.repeat(targets, counts)
         self.networks_ = [
-            Network(hidden=size, seed=seed).fit(projected, np.repeat(targets, counts))
+            Network(hidden=size, noise=INPUT_SPREAD / 2, seed=seed).fit(projected, labels)
             for seed in self.seeds
             for size in self.hidden
         ]

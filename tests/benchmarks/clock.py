@@ -12,8 +12,10 @@ from typing import NamedTuple
 
 import psutil
 
+from emohelp.environment import core_limits
+
 EMOHELP = str(Path(sys.executable).with_name("emohelp"))
-ONE_CORE = {"EMOHELP_JOBS": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+ONE_CORE = core_limits(1)
 
 
 class Launch(NamedTuple):

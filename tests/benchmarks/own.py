@@ -120,14 +120,13 @@ def study(cache):
 
 @numba.njit(fastmath=True)
 def _multiply_add(steps):
+    """A recurrence that the compiler cannot fold, in chains that do not wait for each other."""
     values = np.linspace(0, 1, 4096).astype(np.float32)
-    scale, shift = np.float32(0.999), np.float32(0.001)
     for _ in range(steps):
         for k in range(4096):
             x = values[k]
-            for _ in range(16):
-                x = x * scale + shift
-                scale, shift = shift, scale
+            for _ in range(8):
+                x = x * x - np.float32(0.5)
             values[k] = x
     return values
 
@@ -139,7 +138,7 @@ def filterbank(samples):
     return {
         "operations": FILTERBANK_OPERATIONS,
         "gflops": FILTERBANK_OPERATIONS * 144 * len(samples) / spent / 1e9,
-        "peak": 2 * 16 * 4096 * 20000 / seconds(lambda: _multiply_add(20000)) / 1e9,
+        "peak": 2 * 8 * 4096 * 20000 / seconds(lambda: _multiply_add(20000)) / 1e9,
     }
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from emohelp import cache, make_system
+from emohelp import cache, make_system, parallel
 from emohelp.audio import files
 from emohelp.evaluation.protocol import evaluate
 from emohelp.features.extractor import Extractor
@@ -117,6 +117,21 @@ def test_a_new_hidden_size_computes_no_features_or_pca(synthetic, monkeypatch):
     monkeypatch.setattr(gist, "principal_components", None)
     monkeypatch.setattr(gist.hearing, "hear", None)
     assert "M=6 seed=0" in evaluate(synthetic, system=make_system("gist", hidden=[6])).predictions
+
+
+def test_processes_give_the_same_features_in_the_cache_now_in_force(
+    synthetic, monkeypatch, tmp_path
+):
+    expected = make_system("prosody").features.transform(synthetic)
+    monkeypatch.setattr(parallel, "TRIAL_JOBS", 2)
+    monkeypatch.setattr(parallel, "WORTH_PROCESSES", 0)
+    monkeypatch.setenv("EMOHELP_JOBS", "2")
+    for name in ("first", "second"):
+        monkeypatch.setenv("EMOHELP_CACHE", str(tmp_path / name))
+        np.testing.assert_array_equal(
+            make_system("prosody").features.transform(synthetic), expected
+        )
+        assert len(list(tmp_path.glob(f"{name}/features/*/*.npz"))) == len(synthetic)
 
 
 def test_a_long_recording_is_described_in_pieces(synthetic):
