@@ -20,7 +20,7 @@ lint: .venv/.with-test,compare,dask .venv/.with-naplib
 	$(BIN)/mypy
 
 unit: .venv/.with-test,compare,dask .venv/.with-naplib
-	$(BIN)/pytest tests
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile tests
 
 notebooks: .venv/.with-test,compare,dask
 	$(BIN)/pytest -n 2 --dist loadscope --nbval --nbval-current-env \

@@ -30,7 +30,8 @@ def run_all(
     on to processes, if the first jobs show that it will take long enough to pay for them.
     """
     if len(jobs) == 1:
-        return [work(jobs[0])]
+        with threadpool_limits(1 if holds_gil else None):  # many small products gain nothing
+            return [work(jobs[0])]
     results: list[Result] = []
     progress = tqdm(desc=title, total=len(jobs), leave=False, disable=None, delay=1)
 

@@ -29,7 +29,8 @@ def heatmap(axes: Any, table: pd.DataFrame, *, low: float = 0, high: float = 100
         if np.isfinite(value):
             ink = "white" if value > low + 0.6 * (high - low) else "black"
             axes.text(column, row, f"{value:.0f}", ha="center", va="center", color=ink)
-    axes.set_xticks(range(table.shape[1]), table.columns, rotation=35, ha="right")
+    tilt = {"rotation": 35, "ha": "right"} if max(map(len, table.columns)) > 4 else {}
+    axes.set_xticks(range(table.shape[1]), table.columns, **tilt)
     axes.set_yticks(range(table.shape[0]), table.index)
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
@@ -81,7 +82,14 @@ def intervals(
     axes.grid(axis="x", color="#dddddd", linewidth=0.6)
     if len(members) > 1:
         dots = dict(zip(*reversed(axes.get_legend_handles_labels()), strict=True))
-        figure.legend(dots.values(), dots, loc="outside upper center", ncols=min(5, len(dots)))
+        figure.legend(
+            dots.values(),
+            dots,
+            loc="outside upper center",
+            ncols=6,
+            columnspacing=0.8,
+            handletextpad=0.1,
+        )
     return figure
 
 

@@ -33,7 +33,7 @@ def figure(drawn: Figure, caption: str, alt: str) -> None:
     full, small = io.BytesIO(), io.BytesIO()
     drawn.savefig(full, dpi=130, pil_kwargs={"compress_level": 0})
     # 256 colours keep the committed notebooks small.
-    Image.open(full).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(small, "png")
+    Image.open(full).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(small, "png")
     image = {"image/png": base64.b64encode(small.getvalue()).decode()}
     display(image, metadata={"alt": alt}, raw=True)
     _html(_caption(caption), fitted=False)
@@ -50,7 +50,8 @@ def _caption(text: str) -> str:
 
 
 def _inline(text: str) -> str:
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(" ".join(text.split()), quote=False))
+    words = " ".join(text.split()).replace(" %", "\N{NO-BREAK SPACE}%")
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(words, quote=False))
 
 
 def _html(content: str, fitted: bool) -> None:

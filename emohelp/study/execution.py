@@ -11,6 +11,7 @@ from typing import Any
 import joblib
 import nbformat
 import papermill
+from traitlets.config import Config
 
 from emohelp import corpora
 from emohelp.environment import core_count, core_limits, is_demo
@@ -119,6 +120,7 @@ def _execute(chapter: Chapter, given: dict[str, Any], work: Path, variables: dic
             page,
             given,
             progress_bar=False,
+            config=_kernel_config(work.parent / chapter.name),
             extra_arguments=["--IPKernelApp.log_level=CRITICAL"],
             request_save_on_cell_execute=False,
         )
@@ -137,3 +139,9 @@ def _execute(chapter: Chapter, given: dict[str, Any], work: Path, variables: dic
         notebook.cells[0].source = re.sub("^# .*", f"# {chapter.title}", notebook.cells[0].source)
     nbformat.write(nbformat.from_dict(notebook), page)
     return chapter.name
+
+
+def _kernel_config(socket: Path) -> Config:
+    """Kernels that start together can pick the same free port, so use socket files where possible."""
+    short_enough = os.name == "posix" and len(os.fsencode(socket)) < 100
+    return Config(KernelManager={"transport": "ipc", "ip": str(socket)} if short_enough else {})

@@ -123,9 +123,9 @@ def claims(ours: Mapping[tuple[str, str], Evaluation]) -> pd.DataFrame:
                 f"{text.percent(cross.score())} against {text.percent(mono.score())}",
                 cross.score() < mono.score(),
             ),
-            "but is above chance (our whole interval is)": (
+            "but is well above chance (by 10 points or more)": (
                 f"{text.with_interval(cross)} against {text.percent(cross.majority().score())}",
-                cross.interval()[0] > cross.majority().score(),
+                cross.score() >= cross.majority().score() + 0.1,
             ),
             "and finds neutral hardest": (hardest, hardest == "neutral"),
             f"a bilingual model loses little (at most {allowed:.1f} points)": (

@@ -1,4 +1,4 @@
-"""Run the benchmarks. A whole run is stored for the book; ``make bench ARGS=peers`` only prints."""
+"""Run the benchmarks. Each table is stored for the book; ``make bench ARGS=peers`` runs one."""
 
 import json
 import os
@@ -38,14 +38,15 @@ def main(wanted, scratch):
     }
     for name in wanted:
         require_choice("benchmark", name, sections)
-    record = {"machine": own.machine(), "filterbank": own.filterbank(hour[:960_000]), "tables": {}}
+    stored = RESULTS / "benchmarks.json"
+    record = json.loads(stored.read_text())
+    record |= {"machine": own.machine(), "filterbank": own.filterbank(hour[:960_000])}
     print(record["machine"], record["filterbank"], sep="\n")
     for name in wanted or sections:
         record["tables"][name] = sections[name]()
         table = pd.DataFrame(record["tables"][name]).T
         print(f"\n{name}\n{table.to_string(float_format='{:.3g}'.format)}", flush=True)
-    if not wanted:
-        (RESULTS / "benchmarks.json").write_text(json.dumps(record, indent=1) + "\n")
+        stored.write_text(json.dumps(record, indent=1) + "\n")
 
 
 with tempfile.TemporaryDirectory() as folder:

@@ -28,10 +28,14 @@ def html(browser, tmp_path_factory):
 def page(browser):
     context = browser.new_context(offline=True, viewport={"width": 1400, "height": 900})
     page, faults = context.new_page(), []
-    page.on("requestfailed", lambda request: faults.append(request.url))
+    page.on("requestfailed", lambda request: faults.append(request))
     yield page
     context.close()
-    assert [url for url in faults if not url.endswith(".wav")] == []  # a player may cut its request
+    # A player may cut its request short, and the search cannot fetch excerpts from a disk.
+    excused = [
+        r for r in faults if r.url.startswith("file:") and r.resource_type in ("media", "fetch")
+    ]
+    assert [request.url for request in faults if request not in excused] == []
 
 
 def test_navigation(html, page):
