@@ -133,6 +133,7 @@ def _execute(chapter: Chapter, given: dict[str, Any], work: Path, variables: dic
     for number, cell in enumerate(notebook.cells):
         tags = cell.metadata.get("tags")
         cell.id, cell.metadata = f"cell-{number}", {"tags": tags} if tags else {}
+        cell.source = cell.source.rstrip("\n")  # as the formatter wants the injected cell
         if chapter.parameters and cell.cell_type == "markdown":  # it moves to book/runs/
             cell.source = re.sub(r"\]\((?=\d\d-)", "](../../notebooks/", cell.source)
     if chapter.title:
