@@ -14,7 +14,7 @@ from emohelp.cache import digest
 from emohelp.environment import EXTRAS, is_demo, is_strict, require_extra
 from emohelp.errors import UnavailableError
 from emohelp.evaluation.protocol import evaluate
-from emohelp.evaluation.scores import METRICS, Evaluation
+from emohelp.evaluation.scores import METRICS, ROWS, Evaluation
 from emohelp.study import parameters
 from emohelp.study.plan import RESULTS, chapters
 from emohelp.study.results import Results
@@ -65,7 +65,7 @@ class Run:
     def record(self, name: str, compute: Callable[[], Evaluation], *, keep: str = "") -> Evaluation:
         """Store an evaluation that is made in some other way than by :meth:`evaluate`."""
         result = self._obtain("evaluations", name, compute)
-        kept = f"^(id|corpus|speaker|emotion|predicted|{keep})$"
+        kept = "^({})$".format("|".join([*ROWS, "predicted", keep]))
         # Rounded as it is stored, so that a page is the same from either source.
         result = replace(result, predictions=result.predictions.filter(regex=kept).round(3))
         self.results.evaluations[name] = result
