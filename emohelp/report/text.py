@@ -1,12 +1,29 @@
-"""Scores in words and plain tables. Everything here is in per cent."""
+"""Scores in words and plain tables: classes in per cent, concordances as they are."""
 
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 
-from emohelp.evaluation.scores import METRICS, Evaluation, paired_test
+from emohelp.evaluation.comparison import TOO_FEW, Comparison, paired_test, verdict
+from emohelp.evaluation.ratings import Ratings
+from emohelp.evaluation.result import Result
+from emohelp.evaluation.scores import Evaluation
+from emohelp.evaluation.uncertainty import FEWEST_TO_COMPARE
 
-METRIC_NAMES = {"accuracy": "accuracy", "uar": "UAR", "f1": "f1"}
+METRIC_NAMES = {"accuracy": "accuracy", "uar": "UAR", "f1": "f1", "ccc": "CCC"}
+SYNTHETIC = "The data is synthetic: these scores say nothing about real speech."
+TOO_FEW_SPEAKERS = (
+    f"There are too few speakers to tell systems apart: that takes at least {FEWEST_TO_COMPARE}."
+)
+_CONDITIONS = {
+    "test": "tested on {}",
+    "adapt": "adapted to each test {}'s unlabelled audio",
+    "apart": "{} kept apart between training and test",
+    "split": "split as the column {} gives",
+    "augment": "trained with simulated copies ({})",
+    "through": "tested through a simulated channel ({})",
+}
 
 
 def percent(fraction: float) -> str:
@@ -14,27 +31,44 @@ def percent(fraction: float) -> str:
     return f"{100 * fraction:.1f}"
 
 
-def with_interval(result: Evaluation, metric: str = "accuracy") -> str:
+def number(value: float, metric: str, sign: str = "") -> str:
+    """A score as it is printed: in per cent, but for a concordance. ``sign`` may be ``"+"``."""
+    return f"{value:{sign}.3f}" if metric == "ccc" else f"{100 * value:{sign}.1f}"
+
+
+def with_interval(result: Result, metric: str | None = None) -> str:
     """A score and its 95 % interval over speakers, as ``"82.7 (78.0–86.9)"``."""
-    if result.predictions.speaker.nunique() < 2:
-        return percent(result.score(metric))
-    return "{} ({}–{})".format(*map(percent, (result.score(metric), *result.interval(metric))))
+    metric = metric or result.metrics[0]
+    return _spanned(result.score(metric), *result.interval(metric), metric)
 
 
-def difference(first: Evaluation, second: Evaluation, metric: str = "accuracy") -> str:
+def difference(first: Result, second: Result, metric: str | None = None) -> str:
     """The paired difference in points, with its interval and p."""
     test = paired_test(first, second, metric)
-    gap, low, high = (100 * test[name] for name in ("difference", "low", "high"))
-    p = "p < 0.001" if test["p"] < 0.001 else f"p = {test['p']:.3f}"
-    return f"{gap:+.1f} ({low:+.1f} to {high:+.1f}), {p}"
+    gap = _gap(test["difference"], test["low"], test["high"], metric or first.metrics[0])
+    if first.speakers < FEWEST_TO_COMPARE:
+        return f"{gap} ({TOO_FEW} to tell)"
+    p = p_value(test["p"])
+    return f"{gap}, p {p}" if p.startswith("<") else f"{gap}, p = {p}"
 
 
-def compared(first: Evaluation, second: Evaluation, metric: str = "accuracy") -> str:
-    """``"better than"``, ``"worse than"`` or ``"not clearly different from"``, at p < 0.05."""
+def p_value(p: float) -> str:
+    """Three decimals, rounded down so that a p under 0.05 never reads 0.050."""
+    if np.isnan(p):
+        return ""
+    return "< 0.001" if p < 0.001 else f"{np.floor(1000 * p) / 1000:.3f}"
+
+
+def compared(first: Result, second: Result, metric: str | None = None) -> str:
+    """The words for "first is ... second": ``"better than"`` or ``"worse than"`` at p < 0.05.
+
+    Otherwise they are ``"not clearly different from"``, or say that the speakers are too few.
+    """
     test = paired_test(first, second, metric)
-    if test["p"] >= 0.05:
-        return "not clearly different from"
-    return "better than" if test["difference"] > 0 else "worse than"
+    said = verdict(test["difference"], test["p"], first.speakers)
+    if said == TOO_FEW:
+        return f"tested on {TOO_FEW} to be compared with"
+    return f"{said} than" if said in ("better", "worse") else f"{said} from"
 
 
 def score_table(results: Mapping[str, Evaluation]) -> pd.DataFrame:
@@ -72,17 +106,135 @@ def row_percentages(result: Evaluation) -> pd.DataFrame:
     return 100 * counts.div(counts.sum(axis=1), axis=0)
 
 
-def report(result: Evaluation, *, system: str, adapt: str = "none") -> str:
-    """An evaluation for the terminal."""
-    rows = result.predictions
-    scores = {
-        "% (95 % interval)": [with_interval(result, metric) for metric in METRICS],
-        "chance": [percent(result.majority().score(metric)) for metric in METRICS],
+def metric_table(results: Mapping[str, Result]) -> pd.DataFrame:
+    """A row for each result, with its counts and every score with its interval."""
+    rows = {
+        name: {"clips": len(result.predictions), "speakers": result.speakers}
+        | {METRIC_NAMES[metric]: with_interval(result, metric) for metric in result.metrics}
+        for name, result in results.items()
     }
-    adapted = "" if adapt == "none" else f", adapted to each test {adapt}'s unlabelled audio"
-    parts = [
-        f"{system}{adapted}: {len(rows)} utterances of {rows.speaker.nunique()} unseen speakers",
-        pd.DataFrame(scores, list(METRIC_NAMES.values())).to_string(),
-        "Rows are true classes, columns are predictions:\n" + result.confusion().to_string(),
-    ]
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def breakdown(result: Result | Comparison, column: str) -> pd.DataFrame:
+    """``result.by(column)`` in words: counts, and each score with its interval."""
+    scores = result.by(column)
+    table = scores[["n", "speakers"]].rename(columns={"n": "clips"})
+    for metric in filter(scores.__contains__, METRIC_NAMES):
+        spans = scores[[metric, f"{metric}_low", f"{metric}_high"]].to_numpy()
+        table[METRIC_NAMES[metric]] = [_spanned(x, low, high, metric) for x, low, high in spans]
+    return table
+
+
+def difference_table(comparison: Comparison, metric: str | None = None) -> pd.DataFrame:
+    """``comparison.differences(metric)`` in words, with a row for each pair of systems."""
+    rows = {
+        f"{pair.first} - {pair.second}": {
+            METRIC_NAMES[pair.metric]: _gap(pair.difference, pair.low, pair.high, pair.metric),
+            "p": p_value(pair.p),
+            "p (Holm)": p_value(pair.p_holm),
+            "the first is": pair.verdict,
+        }
+        for pair in comparison.differences(metric).itertuples()
+    }
+    return pd.DataFrame.from_dict(rows, orient="index")
+
+
+def system_name(result: Result) -> str:
+    """What a result's condition calls its system or model."""
+    names = [str(result.condition.get(key) or "") for key in ("system", "model")]
+    return "{} ({})".format(*names) if all(names) else "".join(names) or "system"
+
+
+def conditions(result: Result) -> list[str]:
+    """A phrase for each way in which a result was not run plainly."""
+    phrases = []
+    for key, phrase in _CONDITIONS.items():
+        value = result.condition.get(key)
+        if value and value != "none":
+            values = value if isinstance(value, list | tuple) else [value]
+            phrases.append(phrase.format(", ".join(map(str, values))))
+    if result.condition.get("grouped") is False:
+        phrases.append("with the same speakers in training and test, which flatters")
+    return phrases
+
+
+def report(result: Result | Comparison, *, by: str | None = None) -> str:
+    """A result for the terminal.
+
+    Parameters
+    ----------
+    result : Evaluation, Ratings or Comparison
+        What ``emohelp.evaluate`` returned.
+    by : str, optional
+        A column, for whose values the scores are also given.
+
+    Returns
+    -------
+    str
+        How it was run, the scores with their intervals, and the confusions or the paired
+        differences. Apart from the data's own names, it is ASCII.
+
+    Examples
+    --------
+    >>> clips = pd.DataFrame({"speaker": list("aabb"), "emotion": ["anger", "neutral"] * 2})
+    >>> result = Evaluation.of(clips, predicted=clips.emotion, condition={"system": "light"})
+    >>> report(result).splitlines()[0]
+    'light: 4 utterances of 2 unseen speakers'
+    """
+    results = result if isinstance(result, Comparison) else {system_name(result): result}
+    first = next(iter(results.values()))
+    parts = [_heading(name, each) for name, each in results.items()]
+    parts = ["\n".join(parts)]
+    if any(each.condition.get("synthetic") for each in results.values()):
+        parts.append(SYNTHETIC)
+    if count := len(result.skipped):
+        parts.append(f"Skipped {count} unusable clip{'s' * (count > 1)}.")
+    if isinstance(result, Comparison):
+        parts.append("Scores (95 % interval):\n" + _plain(metric_table(result)))
+        if first.speakers < FEWEST_TO_COMPARE:
+            parts.append(TOO_FEW_SPEAKERS)
+        elif len(result) > 1:
+            parts.append("Paired differences (95 % interval):\n" + _plain(difference_table(result)))
+    elif isinstance(result, Evaluation):
+        scores = {
+            "% (95 % interval)": [with_interval(result, metric) for metric in result.metrics],
+            "chance": [percent(result.majority().score(metric)) for metric in result.metrics],
+        }
+        parts.append(_plain(pd.DataFrame(scores, [METRIC_NAMES[m] for m in result.metrics])))
+        parts.append(
+            "Rows are true classes, columns are predictions:\n" + _plain(result.confusion())
+        )
+    else:
+        parts.append(f"CCC (95 % interval): {with_interval(result)}")
+    if by is not None:
+        parts.append(f"By {by}:\n" + _plain(breakdown(result, by)))
     return "\n\n".join(parts)
+
+
+def _heading(name: str, result: Result) -> str:
+    # Whom a finished model has heard is not known here.
+    finished = result.condition.get("model") and not result.condition.get("system")
+    unseen = "" if finished or result.condition.get("grouped") is False else "unseen "
+    rated = f"{result.target} in " if isinstance(result, Ratings) else ""
+    speakers = f"{result.speakers} {unseen}speaker{'s' * (result.speakers > 1)}"
+    count = f"{rated}{len(result.predictions)} utterances of {speakers}"
+    return f"{', '.join([name, *conditions(result)])}: {count}"
+
+
+def _plain(table: pd.DataFrame) -> str:
+    """A table with hyphens in its intervals, since not every terminal has a dash."""
+    return table.replace("–", "-", regex=True).to_string()
+
+
+def _spanned(score: float, low: float, high: float, metric: str) -> str:
+    if np.isnan(low):
+        return number(score, metric)
+    if metric == "ccc":
+        return f"{score:.3f} ({low:.3f} to {high:.3f})"
+    return f"{percent(score)} ({percent(min(low, 0.999))}–{percent(high)})"
+
+
+def _gap(gap: float, low: float, high: float, metric: str) -> str:
+    numbers = [number(value, metric, "+") for value in (gap, low, high)]
+    return "{} ({} to {})".format(*numbers) if np.isfinite(low) else numbers[0]
