@@ -15,7 +15,7 @@ html:
 parse:
   myst_enable_extensions: [dollarmath, colon_fence]
 sphinx:
-  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, emohelp.study.mathml]
+  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, emohelp.publishing.extension]
   recursive_update: true
   config:
     html_math_renderer: mathml

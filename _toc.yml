@@ -11,11 +11,8 @@ parts:
       - file: notebooks/06-pca
       - file: notebooks/07-network
       - file: notebooks/08-monolingual
-        sections: [{file: book/runs/monolingual-emotale}]
       - file: notebooks/09-cross-lingual
-        sections: [{file: book/runs/cross-lingual-emotale}]
       - file: notebooks/10-bilingual
-        sections: [{file: book/runs/bilingual-emotale}]
       - file: notebooks/11-kalinli
   - caption: Anger in calls (Polzehl)
     chapters:
@@ -47,5 +44,6 @@ parts:
       - file: book/manual/large
       - file: book/manual/architecture
       - file: book/manual/api
+      - file: book/glossary
       - file: book/departures
       - file: book/bibliography

@@ -1,18 +1,13 @@
-# Every run of the study. They start in this order, two at a time, so the long ones come first and
-# runs that share cached work stand apart.
+# Every chapter of the study. They start in this order, so the long ones come first and those that
+# share cached work stand apart.
 #
-# notebook    the file in notebooks/
-# parameters  what differs from its defaults; such a run is kept in book/runs/, under `title`
-# needs       corpora, or parameters that name them, without which the stored chapter is kept
-# wants       the same, but without one of these only its experiments fall back on stored results
-# summary     it measures nothing, and is always rebuilt from the others' results
+# notebook  the file in notebooks/
+# needs     corpora, or parameters that name them, without which the stored chapter is kept
+# wants     the same, but without one of these only its experiments fall back on stored results
+# after     chapters, themselves without `after`, whose results it reads
+# summary   it is built from the others' results, so it always runs, and last
 monolingual: {notebook: 08-monolingual, needs: [german, english]}
 ablations: {notebook: 19-ablations, needs: [data]}
-bilingual-emotale:
-  notebook: 10-bilingual
-  title: Both languages at once, with EmoTale
-  parameters: {english: emotale-en}
-  needs: [german, english]
 bilingual: {notebook: 10-bilingual, needs: [german, english]}
 scoreboard: {notebook: 18-scoreboard, wants: [emodb, emotale-en, ravdess, cremad]}
 polzehl: {notebook: 15-polzehl, wants: [calls, dialogues]}
@@ -25,16 +20,6 @@ salience: {notebook: 14-salience, wants: [dialogues]}
 limits: {notebook: 23-limits, wants: [languages]}
 cross-lingual: {notebook: 09-cross-lingual, needs: [german, english]}
 fusion: {notebook: 16-fusion, wants: [calls]}
-cross-lingual-emotale:
-  notebook: 09-cross-lingual
-  title: Across languages, with EmoTale
-  parameters: {english: emotale-en}
-  needs: [german, english]
-monolingual-emotale:
-  notebook: 08-monolingual
-  title: Within one language, with EmoTale
-  parameters: {english: emotale-en}
-  needs: [german, english]
 your-recordings: {notebook: 24-your-recordings, needs: [data]}
 ranking: {notebook: 13-ranking, wants: [calls]}
 threshold: {notebook: 17-threshold, wants: [calls]}

@@ -13,7 +13,7 @@ _PICTURES = (".png", ".pdf", ".svg", ".jpg")
 
 
 def book(parameters: list[list[str]], **options: Any) -> None:
-    from emohelp.study.book import build_book
+    from emohelp.publishing import build_book
 
     print(f"The book is at {build_book(parameters=dict(parameters), **options)}")
 

@@ -12,7 +12,12 @@ PACKAGE = Path(__file__).parent
 # A wheel carries the book, notebooks and manifests inside the package; a checkout, beside it.
 IN_CHECKOUT = not (PACKAGE / "_bundle").is_dir()
 BUNDLE = PACKAGE.parent if IN_CHECKOUT else PACKAGE / "_bundle"
-EXTRAS = {"compare": "opensmile", "encoder": "transformers", "dask": "distributed"}
+EXTRAS = {
+    "book": "jupyter_book",
+    "compare": "opensmile",
+    "encoder": "transformers",
+    "dask": "distributed",
+}
 
 
 def cache_dir() -> Path:
@@ -49,17 +54,12 @@ def is_demo() -> bool:
     return os.environ.get("EMOHELP_DEMO") == "1"
 
 
-def is_strict() -> bool:
-    """Whether ``EMOHELP_STRICT=1`` forbids falling back on stored results."""
-    return os.environ.get("EMOHELP_STRICT") == "1"
-
-
 def require_extra(extra: str) -> None:
     """Raise unless an optional extra is installed and not switched off by ``EMOHELP_WITHOUT``."""
     name = f"the '{extra}' extra"
     if extra in os.environ.get("EMOHELP_WITHOUT", "").split(","):
         raise UnavailableError(f"{name} is switched off by EMOHELP_WITHOUT", name)
-    if find_spec(EXTRAS[extra]) is None:
+    if extra in EXTRAS and find_spec(EXTRAS[extra]) is None:
         raise UnavailableError(
             f"{name} is not installed; in the checkout, run: pip install '.[{extra}]'", name
         )

@@ -31,7 +31,7 @@ def table(frame: pd.DataFrame, caption: str, *, fitted: bool = True) -> None:
 def figure(drawn: Figure, caption: str, alt: str) -> None:
     """A figure over its caption. ``alt`` describes it to those who cannot see it."""
     full, small = io.BytesIO(), io.BytesIO()
-    drawn.savefig(full, dpi=130, pil_kwargs={"compress_level": 0})
+    drawn.savefig(full, dpi=170, pil_kwargs={"compress_level": 0})
     # 256 colours keep the committed notebooks small.
     Image.open(full).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(small, "png")
     image = {"image/png": base64.b64encode(small.getvalue()).decode()}

@@ -1,13 +1,14 @@
-"""One look for all figures, in the Okabe-Ito colours, which colour-blind readers can tell apart."""
+"""One look for all figures: seaborn's, in colours that colour-blind readers can tell apart."""
 
 from collections.abc import Iterable
 from itertools import cycle
 from typing import Any
 
-import matplotlib
-from cycler import cycler
+import seaborn as sns
 from matplotlib.figure import Figure
 
+# Inches. On a phone of 390 px, 10-point text in a figure of this width is still 10 px high.
+WIDTH = 5.0
 PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"]
 _KEPT = {
     "anger": "#D55E00",
@@ -23,16 +24,20 @@ _KEPT = {
     "prosody": "#E69F00",
     "compare": "#999999",
     "light": "#0072B2",
+    "standard": "#D55E00",
     "encoder": "#CC79A7",
+    "large": "#000000",
 }
-_SETTINGS: Any = {
-    "axes.prop_cycle": cycler(color=PALETTE),
+_SETTINGS = {
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.titlesize": 10,
-    "font.size": 9.5,
-    "image.cmap": "magma",
+    **dict.fromkeys(["font.size", "axes.labelsize", "axes.titlesize"], 10),
+    **dict.fromkeys(["xtick.labelsize", "ytick.labelsize", "legend.fontsize"], 9),
+    "legend.title_fontsize": 9,
+    "legend.columnspacing": 1.0,
+    "legend.handletextpad": 0.4,
     "legend.frameon": False,
+    "image.cmap": "magma",
     "text.parse_math": False,  # a label with dollar signs is text
 }
 
@@ -46,9 +51,9 @@ def colours(names: Iterable[str]) -> dict[str, str]:
 
 
 def canvas(
-    rows: int = 1, columns: int = 1, *, height: float = 3, **options: Any
-) -> tuple[Any, Any]:
-    """A figure as wide as the page, and its axes, as ``plt.subplots`` gives them."""
-    matplotlib.rcParams.update(_SETTINGS)
-    figure = Figure(figsize=(options.pop("width", 7.2), height), layout="constrained")
+    rows: int = 1, columns: int = 1, *, height: float = 3, width: float = WIDTH, **options: Any
+) -> tuple[Figure, Any]:
+    """A figure that a phone can show, and its axes, as ``plt.subplots`` gives them."""
+    sns.set_theme("paper", "ticks", PALETTE, font="DejaVu Sans", rc=_SETTINGS)
+    figure = Figure(figsize=(width, height), layout="constrained")
     return figure, figure.subplots(rows, columns, **options)

@@ -3,7 +3,7 @@
 import ast
 import difflib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,23 +11,24 @@ from emohelp import corpora
 from emohelp.errors import InputError, require_choice
 from emohelp.systems import SYSTEMS
 
+Parameters = dict[str, Any]
 Check = Callable[[str, Any], Any]
 
 
-def declared(notebook: Path) -> dict[str, Any]:
+def declared(notebook: Path) -> Parameters:
     """The names and defaults in a notebook's ``parameters`` cell."""
     cells = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
     tagged = [cell for cell in cells if "parameters" in cell["metadata"].get("tags", ())]
     return assignments("".join(tagged[0]["source"])) if tagged else {}
 
 
-def assignments(source: str) -> dict[str, Any]:
+def assignments(source: str) -> Parameters:
     """The values in a cell of ``name = literal`` lines."""
     lines = [line for line in ast.parse(source).body if isinstance(line, ast.Assign)]
     return {ast.unparse(line.targets[0]): ast.literal_eval(line.value) for line in lines}
 
 
-def checked(given: Mapping[str, Any], known: Any) -> dict[str, Any]:
+def checked(given: Mapping[str, object], known: Collection[str]) -> Parameters:
     """Parameters in their proper types. Text from a command line is converted."""
     for name in given:
         if name not in known:
@@ -54,7 +55,7 @@ def _number(kind: type, low: float, high: float) -> Check:
     return check
 
 
-def _one_of(choices: Any) -> Check:
+def _one_of(choices: Collection[str]) -> Check:
     def check(name: str, value: Any) -> Any:
         require_choice(name, value, choices)
         return value

@@ -1,15 +1,15 @@
 """The runs that ``book/study.yml`` lists, and where each keeps its chapter and its results."""
 
-import os
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import yaml
 
 from emohelp.environment import BUNDLE
-from emohelp.study.parameters import declared
+from emohelp.errors import require_choice
+from emohelp.study import session
+from emohelp.study.parameters import Parameters, declared
 from emohelp.study.results import Results
 
 RESULTS = BUNDLE / "book" / "results"
@@ -21,27 +21,24 @@ class Chapter:
 
     name: str
     notebook: str
-    parameters: dict[str, Any] = field(default_factory=dict)
-    title: str = ""
     needs: list[str] = field(default_factory=list)
     wants: list[str] = field(default_factory=list)
+    after: list[str] = field(default_factory=list)
     summary: bool = False
+
+    @property
+    def page(self) -> Path:
+        """Where the notebook lies in the book."""
+        return Path("notebooks", f"{self.notebook}.ipynb")
 
     @property
     def source(self) -> Path:
         """The notebook to execute."""
-        return BUNDLE / "notebooks" / f"{self.notebook}.ipynb"
+        return BUNDLE / self.page
 
-    @property
-    def page(self) -> Path:
-        """Where the executed notebook lies in the book."""
-        if self.parameters:
-            return Path("book", "runs", f"{self.name}.ipynb")
-        return self.source.relative_to(BUNDLE)
-
-    def settings(self) -> dict[str, Any]:
-        """Every parameter's value in the committed study."""
-        return declared(self.source) | self.parameters
+    def settings(self) -> Parameters:
+        """Every parameter's default."""
+        return declared(self.source)
 
 
 @cache
@@ -52,6 +49,27 @@ def chapters() -> dict[str, Chapter]:
 
 
 def results_of(name: str) -> Results:
-    """A run's results: those of the book being built if it ran it, or else the committed ones."""
-    fresh = Path(os.environ.get("EMOHELP_RESULTS", RESULTS), name)
-    return Results.read(fresh if (fresh / "run.json").exists() else RESULTS / name)
+    """What a chapter measured: in the book being built if that ran it, or else in the study.
+
+    Parameters
+    ----------
+    name : str
+        A chapter's name in ``book/study.yml``.
+
+    Returns
+    -------
+    Results
+        Its ``parameters``, and its ``evaluations`` and ``tables`` by name.
+
+    Examples
+    --------
+    >>> results_of("monolingual").parameters["german"]
+    'emodb'
+    """
+    require_choice("chapter", name, chapters())
+    now = session.current
+    if now.work:
+        (now.sources() / name).mkdir(parents=True, exist_ok=True)
+        if now.results(name).exists():
+            return Results.read(now.results(name))
+    return Results.read(RESULTS / name)

@@ -1,7 +1,8 @@
 """A run's folder: ``run.json``, and CSV files with one column of predictions for each experiment."""
 
 import json
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from platform import python_version
@@ -16,9 +17,10 @@ from emohelp.report.export import read_texts, write_csv
 from emohelp.storage import replacing
 
 FORMAT = 1
+Measured = Evaluation | pd.DataFrame
 _LIBRARIES = (
     *("emohelp", "numpy", "scipy", "numba", "scikit-learn", "pandas", "soundfile", "soxr"),
-    *("opensmile", "torch", "transformers"),
+    *("opensmile", "torch", "transformers", "onnxruntime"),
 )
 
 
@@ -53,21 +55,20 @@ class Results:
     def write(self, folder: Path) -> None:
         """Save. Experiments on the same utterances share a file."""
         sheets: dict[str, dict[str, Any]] = {}
-        experiments = {}
+        experiments: dict[str, dict[str, Any]] = {}
         for name, result in self.evaluations.items():
             rows = result.predictions.reset_index(drop=True)
             sheet = f"predictions-{digest(rows[ROWS].to_numpy().tolist())[:8]}.csv"
             columns = sheets.setdefault(sheet, dict(rows[ROWS]))
             columns |= {f"{name} | {part}": rows[part] for part in rows.columns.drop(ROWS)}
             experiments[name] = {"file": sheet} | {m: round(result.score(m), 4) for m in METRICS}
+            if numbers := [c for c in rows.select_dtypes("number") if not c.startswith("p_")]:
+                experiments[name]["numbers"] = numbers
         for sheet, columns in sheets.items():
             with replacing(folder / sheet) as draft:
                 write_csv(pd.DataFrame(columns).round(3), draft)
         facts = {name: value for name, value in vars(self).items() if name != "evaluations"}
-        facts["tables"] = {
-            name: json.loads(table.to_json(orient="split", double_precision=5))
-            for name, table in self.tables.items()
-        }
+        facts["tables"] = {name: _to_plain(table) for name, table in self.tables.items()}
         with replacing(folder / "run.json") as draft:
             record = {"format": FORMAT, **facts, "experiments": experiments}
             draft.write_text(json.dumps(record, indent=1, ensure_ascii=False) + "\n", "utf-8")
@@ -83,14 +84,40 @@ class Results:
             file: read_texts(folder / file) for file in {e["file"] for e in experiments.values()}
         }
         evaluations = {
-            name: _columns_of(name, sheets[e["file"]]) for name, e in experiments.items()
+            name: _columns_of(name, e, sheets[e["file"]]) for name, e in experiments.items()
         }
-        tables = {name: pd.DataFrame(**table) for name, table in record.pop("tables").items()}
+        tables = {name: _from_plain(table) for name, table in record.pop("tables").items()}
         return cls(**record, evaluations=evaluations, tables=tables)
 
 
-def _columns_of(experiment: str, sheet: pd.DataFrame) -> Evaluation:
-    prefix = f"{experiment} | "
-    own = {name.removeprefix(prefix): sheet[name] for name in sheet if name.startswith(prefix)}
-    typed = {name: v.astype(float) if name.startswith("p_") else v for name, v in own.items()}
-    return Evaluation.of(sheet, **typed)
+def _columns_of(name: str, experiment: dict[str, Any], sheet: pd.DataFrame) -> Evaluation:
+    prefix = f"{name} | "
+    own = {part.removeprefix(prefix): sheet[part] for part in sheet if part.startswith(prefix)}
+    numbers = {*experiment.get("numbers", ()), *(part for part in own if part.startswith("p_"))}
+    typed = {part: pd.to_numeric(v) if part in numbers else v for part, v in own.items()}
+    return Evaluation(sheet[ROWS].assign(**typed))
+
+
+def as_stored(result: Measured, columns: str = "") -> Measured:
+    """A result as it comes back from a run's folder: rounded, and without paths or text."""
+    if isinstance(result, pd.DataFrame):
+        return _from_plain(_to_plain(result))
+    rows, classes = result.predictions.reset_index(drop=True), set(result.classes)
+    classes |= {name.removeprefix("p_") for name in rows if name.startswith("p_")}
+    kept = [
+        name
+        for name in rows.columns.drop(ROWS)
+        if re.fullmatch(f"p_.*|{columns}", name, re.DOTALL) or rows[name].isin(classes).all()
+    ]
+    return replace(result, predictions=rows[ROWS + kept].round(3))
+
+
+def _to_plain(table: pd.DataFrame) -> dict[str, list[Any]]:
+    return json.loads(table.to_json(orient="split", double_precision=5))
+
+
+def _from_plain(table: dict[str, list[Any]]) -> pd.DataFrame:
+    def labels(axis: str) -> pd.Index:  # JSON has turned the tuples of a MultiIndex into lists
+        return pd.Index([tuple(x) if isinstance(x, list) else x for x in table[axis]])
+
+    return pd.DataFrame(table["data"], labels("index"), labels("columns"))

@@ -1,135 +1,153 @@
 """A notebook's link to the study: it checks the parameters and keeps what is measured."""
 
-import os
+import sys
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 
 from emohelp.cache import digest
-from emohelp.environment import EXTRAS, is_demo, is_strict, require_extra
-from emohelp.errors import UnavailableError
-from emohelp.evaluation.protocol import evaluate
-from emohelp.evaluation.scores import METRICS, ROWS, Evaluation
-from emohelp.study import parameters
+from emohelp.environment import is_demo, require_extra
+from emohelp.errors import InputError, UnavailableError, require_choice
+from emohelp.study import parameters, session
+from emohelp.study.differences import differences
 from emohelp.study.plan import RESULTS, chapters
-from emohelp.study.results import Results
+from emohelp.study.results import Measured, Results, as_stored
 
-# How far a fitted score may lie from the stored one, as a fraction, on another processor.
-TOLERANCE = 0.03
+Result = TypeVar("Result", bound=Measured)
+
 OWN_RUNS = Path("emohelp-runs")
+_NEEDS = {"compare": "compare", "standard": "standard", "encoder": "encoder", "large": "encoder"}
 
 
 class Run:
-    """One execution of a notebook. Create it right after the parameters: ``Run(name, globals())``.
+    """One execution of a chapter.
 
-    With the committed study's parameters, an experiment that needs a missing corpus or extra takes
-    its stored predictions. With other parameters there are none, so that is an error.
+    Parameters
+    ----------
+    chapter : str
+        Its name in ``book/study.yml``.
+    **given
+        Every name of its parameter cell. Each is checked, text from a command line is converted,
+        and the value becomes an attribute.
+
+    Examples
+    --------
+    >>> Run("filterbank", data="emodb", utterance="7").utterance
+    7
     """
 
-    def __init__(self, name: str, namespace: dict[str, Any]) -> None:
+    def __init__(self, chapter: str, /, **given: object) -> None:
         # The model hub's client says this on import in any notebook without widgets.
         warnings.filterwarnings("ignore", "IProgress not found")
-        chapter = chapters()[name]
-        defaults = parameters.declared(chapter.source)
-        parameters.checked(_injected(namespace), defaults)  # papermill only warns of a wrong name
-        values = parameters.checked({key: namespace[key] for key in defaults}, defaults)
-        namespace.update(values)
-        same = [c for c in chapters().values() if c.source == chapter.source]
-        twin = next((c.name for c in same if c.settings() == values and not is_demo()), None)
-        exists = twin and (RESULTS / twin / "run.json").exists()
-        self.stored = Results.read(RESULTS / twin) if twin and exists else None
-        self.results = Results(chapter.notebook, values, synthetic=is_demo())
-        self._systems_chosen = values.get("systems") != defaults.get("systems")
-        own = OWN_RUNS / f"{name}-{digest(values, is_demo())[:8]}"
-        self.folder = Path(os.environ.get("EMOHELP_RUN_FOLDER", own))
+        require_choice("chapter", chapter, chapters())
+        declared = chapters()[chapter].settings()
+        parameters.checked(_injected(), declared)  # papermill only warns of a wrong name
+        if forgotten := sorted(declared.keys() - given.keys()):
+            raise InputError(f"give Run the parameters {', '.join(forgotten)} too")
+        self.parameters = parameters.checked(given, declared)
+        self.chapter = chapter
+        self.results = Results(chapters()[chapter].notebook, self.parameters, synthetic=is_demo())
+        # The stored record, not the notebook, says what it belongs to: a reader may edit the cell.
+        stored = Results.read(RESULTS / chapter) if (RESULTS / chapter).exists() else None
+        same = stored and stored.parameters == self.parameters and not is_demo()
+        self.stored = stored if same else None
+        self._systems_chosen = self.parameters.get("systems") != declared.get("systems")
 
-    def evaluate(
-        self, name: str, data: Any, *, test: Any = None, keep: str = "", **options: Any
-    ) -> Evaluation:
-        """:func:`emohelp.evaluate`, stored under ``name``. ``data`` and ``test`` may be functions.
+    def __getattr__(self, name: str) -> Any:
+        if name not in vars(self).get("parameters", ()):
+            raise AttributeError(f"this run has no parameter {name!r}")
+        return self.parameters[name]
 
-        Besides the predictions, only the columns that match the pattern ``keep`` are stored.
+    def keep(self, name: str, compute: Callable[[], Result], *, columns: str = "") -> Result:
+        """Do an experiment, and keep its result under a name.
+
+        If its corpus or encoder is missing, and the parameters are the study's, the stored result
+        stands in and is marked as stored.
+
+        Parameters
+        ----------
+        name : str
+            One that no other experiment of the chapter has.
+        compute : callable
+            Returns an ``Evaluation``, ``Ratings`` or a small DataFrame.
+        columns : str
+            A pattern for further columns of the predictions to keep. Every column of classes and
+            every probability is kept anyway; files, text and the user's own columns are not.
+
+        Returns
+        -------
+        Evaluation, Ratings or DataFrame
+            The result as it is stored, so that a page is the same from either source.
         """
-
-        def compute() -> Evaluation:
-            train, unseen = (part() if callable(part) else part for part in (data, test))
-            return evaluate(train, test=unseen, **options)
-
-        return self.record(name, compute, keep=keep)
-
-    def record(self, name: str, compute: Callable[[], Evaluation], *, keep: str = "") -> Evaluation:
-        """Store an evaluation that is made in some other way than by :meth:`evaluate`."""
-        result = self._obtain("evaluations", name, compute)
-        kept = "^({})$".format("|".join([*ROWS, "predicted", keep]))
-        # Rounded as it is stored, so that a page is the same from either source.
-        result = replace(result, predictions=result.predictions.filter(regex=kept).round(3))
+        try:
+            result = as_stored(compute(), columns)
+        except UnavailableError as error:
+            result = self._stand_in(name, error)
+        if isinstance(result, pd.DataFrame):
+            self.results.tables[name] = result = self._steady(name, result)
+            return cast(Result, result.copy())
         self.results.evaluations[name] = result
-        return result
-
-    def measure(self, name: str, compute: Callable[[], pd.DataFrame]) -> pd.DataFrame:
-        """Store a table of fractions. One whose name starts with ``"about "`` is not checked."""
-        self.results.tables[name] = self._obtain("tables", name, compute)
-        return self.results.tables[name]
+        return cast(Result, result)
 
     def usable(self, systems: Sequence[str]) -> list[str]:
-        """The systems that can run here or have stored results. The book names any left out."""
+        """The systems or shipped models that can run here or have stored results.
+
+        The page names any that is left out.
+        """
         for system in systems:
-            if system in EXTRAS and not (self.stored or self._systems_chosen):
+            if system in _NEEDS and not (self.stored or self._systems_chosen):
                 try:
-                    if is_demo() and system == "encoder":
-                        raise UnavailableError("the demo downloads no model")
-                    require_extra(system)
+                    if is_demo() and system != "compare":
+                        raise UnavailableError("the demo uses no pretrained encoder")
+                    require_extra(_NEEDS[system])
                 except UnavailableError as error:
-                    if is_strict() and not is_demo():
+                    if session.current.strict and not is_demo():
                         raise
                     self.results.left_out[system] = str(error)
         return [system for system in systems if system not in self.results.left_out]
 
     def finish(self) -> None:
-        """Save the results. With ``EMOHELP_CHECK=1``, compare them with the stored ones instead."""
-        if os.environ.get("EMOHELP_CHECK") != "1":
-            self.results.write(self.folder)
+        """Save the results. Under nbval, compare them with the stored ones instead."""
+        now = session.current
+        if not now.check:
+            own = OWN_RUNS / f"{self.chapter}-{digest(self.parameters, is_demo())[:8]}"
+            self.results.write(now.results(self.chapter) if now.work else own)
         elif self.stored is None:
             raise AssertionError("the study has no stored results for these parameters")
         elif moved := differences(self.results, self.stored):
             raise AssertionError("results differ from the stored ones:\n" + "\n".join(moved))
+        elif now.work:
+            self.results.write(now.results(self.chapter))
 
-    def _obtain(self, kind: str, name: str, compute: Callable[[], Any]) -> Any:
-        try:
-            return compute()
-        except UnavailableError as error:
-            if self.stored is None or is_strict() or name not in getattr(self.stored, kind):
-                raise
-            self.results.reused[name] = error.missing
-            self.results.versions = self.stored.versions | self.results.versions
-            return getattr(self.stored, kind)[name]
+    def _stand_in(self, name: str, error: UnavailableError) -> Measured:
+        stored = self.stored.evaluations | self.stored.tables if self.stored else {}
+        if self.stored is None or name not in stored or session.current.strict:
+            raise error
+        if not session.current.chapter:  # a build says so on the page, and nbval in its summary
+            warnings.warn(
+                f"{name!r} is the study's stored result, whatever the code says: {error}",
+                stacklevel=3,
+            )
+        self.results.reused[name] = error.missing
+        self.results.versions = self.stored.versions | self.results.versions
+        return stored[name]
 
-
-def differences(new: Results, old: Results) -> list[str]:
-    """A line for each score that moved by more than the tolerance, or that only one run has."""
-    ours, theirs = _scores(new), _scores(old)
-    lines = [f"{name}: only in one of the runs" for name in sorted(ours.keys() ^ theirs.keys())]
-    for name in sorted(ours.keys() & theirs.keys()):
-        a, b = ours[name], theirs[name]
-        if a.shape != b.shape or not np.allclose(a, b, rtol=0, atol=TOLERANCE, equal_nan=True):
-            lines.append(f"{name}: {a.round(3)} now, {b.round(3)} stored")
-    return lines
-
-
-def _scores(results: Results) -> dict[str, np.ndarray]:
-    scores = {
-        name: np.array([len(result.predictions), *map(result.score, METRICS)])
-        for name, result in results.evaluations.items()
-    }
-    checked = {name: t for name, t in results.tables.items() if not name.startswith("about ")}
-    return scores | {name: table.to_numpy(float) for name, table in checked.items()}
+    def _steady(self, name: str, table: pd.DataFrame) -> pd.DataFrame:
+        """A timing within a factor of two of the stored one leaves that in place."""
+        old = self.stored.tables.get(name) if self.stored and name.startswith("about ") else None
+        if old is None or not (old.index.equals(table.index) and old.columns.equals(table.columns)):
+            return table
+        ratios = table.select_dtypes("number") / old.select_dtypes("number")
+        return table if (np.abs(np.log2(ratios)) > 1).any(axis=None) else old
 
 
-def _injected(namespace: dict[str, Any]) -> dict[str, Any]:
-    cells = [cell for cell in namespace.get("In", ()) if cell.startswith("# Parameters\n")]
-    return parameters.assignments(cells[-1]) if cells else {}
+def _injected() -> parameters.Parameters:
+    """The values in the cell that papermill added, if it is executing this notebook."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    cells = shell.history_manager.input_hist_raw if shell else []
+    added = [cell for cell in cells if cell.startswith("# Parameters\n")]
+    return parameters.assignments(added[-1]) if added else {}

@@ -27,9 +27,7 @@ def check_writable(out: Path) -> None:
 def publish(files: Mapping[Path, Path], out: Path) -> None:
     """Copy files into ``out``. Only files that an earlier build listed are replaced or removed."""
     ledger = out / LEDGER
-    ours = (
-        set(map(Path, json.loads(ledger.read_text(encoding="utf-8")))) if ledger.exists() else set()
-    )
+    ours = _listed(ledger)
     if foreign := sorted(name for name in files.keys() - ours if (out / name).exists()):
         raise InputError(
             f"{out / foreign[0]}: the book would overwrite this file, which it did not write; "
@@ -47,11 +45,33 @@ def publish(files: Mapping[Path, Path], out: Path) -> None:
 def update_study(work: Path) -> None:
     """Replace the committed chapters and results with those just made."""
     for name, source in files_under(work, "").items():
-        _copy(source, BUNDLE / name)
+        if name.name != "run.json" or _findings(source) != _findings(BUNDLE / name):
+            _copy(source, BUNDLE / name)
     for folder in work.glob("book/results/*"):
         for sheet in (BUNDLE / folder.relative_to(work)).glob("predictions-*.csv"):
             if not (folder / sheet.name).exists():
                 sheet.unlink()
+
+
+def earlier_runs(out: Path) -> dict[Path, Path]:
+    """The notebooks and results that builds left in ``out``, by their path in a study."""
+    return {
+        Path("book", name) if name.parts[0] == "results" else name: out / name
+        for name in _listed(out / LEDGER)
+        if name.parts[0] in ("results", "notebooks") and ".." not in name.parts
+        if (out / name).is_file()
+    }
+
+
+def _findings(record: Path) -> dict[str, object]:
+    """A run's record without where it came from, which alone is no reason to rewrite it."""
+    found = json.loads(record.read_text(encoding="utf-8")) if record.exists() else {}
+    return found | {"versions": None, "reused": None}
+
+
+def _listed(ledger: Path) -> set[Path]:
+    names = json.loads(ledger.read_text(encoding="utf-8")) if ledger.exists() else []
+    return set(map(Path, names))
 
 
 def _copy(source: Path, target: Path) -> None:
