@@ -17,7 +17,7 @@ from emohelp.study.differences import differences
 from emohelp.study.plan import RESULTS, chapters
 from emohelp.study.results import Measured, Results, as_stored
 
-Result = TypeVar("Result", bound=Measured)
+Kept = TypeVar("Kept", bound=Measured)
 
 OWN_RUNS = Path("emohelp-runs")
 _NEEDS = {"compare": "compare", "standard": "standard", "encoder": "encoder", "large": "encoder"}
@@ -62,7 +62,7 @@ class Run:
             raise AttributeError(f"this run has no parameter {name!r}")
         return self.parameters[name]
 
-    def keep(self, name: str, compute: Callable[[], Result], *, columns: str = "") -> Result:
+    def keep(self, name: str, compute: Callable[[], Kept], *, columns: str = "") -> Kept:
         """Do an experiment, and keep its result under a name.
 
         If its corpus or encoder is missing, and the parameters are the study's, the stored result
@@ -89,9 +89,9 @@ class Run:
             result = self._stand_in(name, error)
         if isinstance(result, pd.DataFrame):
             self.results.tables[name] = result = self._steady(name, result)
-            return cast(Result, result.copy())
+            return cast(Kept, result.copy())
         self.results.evaluations[name] = result
-        return cast(Result, result)
+        return cast(Kept, result)
 
     def usable(self, systems: Sequence[str]) -> list[str]:
         """The systems or shipped models that can run here or have stored results.

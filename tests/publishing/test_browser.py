@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from emohelp import corpora
-from emohelp.study.book import build_book
+from emohelp.publishing import build_book
 
 
 @pytest.fixture(scope="module")
