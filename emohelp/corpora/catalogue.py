@@ -37,6 +37,8 @@ class Corpus:
     """Keeps only the table's rows with this ``part``."""
     classes: list[str] = field(default_factory=list)
     """Listed only for a corpus that has no table."""
+    also_named: dict[str, str] = field(default_factory=dict)
+    """An id, and the other stem under which copies hold its recording."""
     downloads: list[dict[str, str]] = field(default_factory=list)
     """Each a ``url``, with a ``checksum`` where known. ``{id}`` stands for every recording."""
 

@@ -11,6 +11,7 @@ import soundfile
 from emohelp.audio import RATE
 from emohelp.corpora.catalogue import Corpus
 from emohelp.corpora.emotions import classes_of
+from emohelp.corpora.readers.emotale import RATERS, SCALES
 from emohelp.environment import cache_dir
 from emohelp.storage import replacing
 
@@ -27,6 +28,9 @@ _STYLES = {
 }
 _SPREAD = (1.3, 0.4, 0.04, 0.3)  # between takes: enough for the classes to overlap
 _SENTENCES = {"emodb": ("a01", "a02"), "cremad": ("DFA", "IEO")}
+_SCRIPTED = {*_SENTENCES, "banglaser", "emotale", "nemo", "ravdess"}
+# Arousal and valence, from 1 to 5.
+_FEELINGS = {"anger": (4, 1.5), "happiness": (4, 4.5), "sadness": (2, 1.5), "boredom": (1.5, 2.5)}
 _TRANSCRIBED = {"urdu"}  # the study transcribes it, which the demo cannot
 _WORDS = [a + b + c for a, b, c in product("bdklmz", "aiou", ("ba", "fi", "nu", "po", "ve"))]
 _MARGIN = 0.08
@@ -62,6 +66,10 @@ def stand_in(corpus: Corpus) -> tuple[Path, pd.DataFrame]:
             row["text"] = _nonsense(name, emotion)
         if corpus.has_audio:
             row |= _record(root / f"{name}.wav", corpus.family, speaker, emotion)
+        if corpus.family in _SCRIPTED:
+            row["sentence"] = row.get("text", str(take + 1))
+        if corpus.family == "emotale":
+            row |= _ratings(name, emotion)
         rows.append(row)
     table = pd.DataFrame(rows)
     labelled = corpus.family == "emodb"
@@ -78,6 +86,16 @@ def _nonsense(name: str, emotion: str) -> str:
     count = rng.integers(1, 21)
     favoured = rng.random(count) < 0.2
     return " ".join(np.where(favoured, rng.choice(favourites, count), rng.choice(_WORDS, count)))
+
+
+def _ratings(name: str, emotion: str) -> dict[str, object]:
+    """Synthetic marks in half points, scattered about the class's."""
+    ratings: dict[str, object] = {}
+    for scale, centre in zip(SCALES, _FEELINGS.get(emotion, (2.5, 3)), strict=True):
+        marks = (_rng(name, scale).normal(2 * centre, 1, len(RATERS)).round() / 2).clip(1, 5)
+        ratings[scale] = marks.mean()
+        ratings |= {f"{scale}_{rater}": mark for rater, mark in zip(RATERS, marks, strict=True)}
+    return ratings
 
 
 def _record(path: Path, family: str, speaker: int, emotion: str) -> dict[str, object]:

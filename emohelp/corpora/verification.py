@@ -1,6 +1,8 @@
 """Read a local copy of a corpus, and refuse one that is not what its makers published."""
 
 import hashlib
+import os
+from functools import cache
 from pathlib import Path
 
 import pandas as pd
@@ -21,7 +23,7 @@ def read_copy(corpus: Corpus, root: Path) -> pd.DataFrame:
         table = read_labels(corpus, folder)
         _check_spans(table)
     elif corpus.has_audio:
-        table = _with_recordings(facts, folder)
+        table = _with_recordings(corpus, facts, folder)
     else:
         texts = read_labels(corpus, folder).set_index("id")["text"]
         refuse("turns are missing", facts["id"][~facts["id"].isin(texts.index)].tolist())
@@ -57,6 +59,13 @@ def sha256(path: str | Path) -> str:
 
 
 def duration(path: str) -> float:
+    """A recording's seconds. Its file is opened again only once it has changed."""
+    status = os.stat(path)  # noqa: PTH116 (several times faster, over thousands of files)
+    return _duration(path, status.st_size, status.st_mtime_ns)
+
+
+@cache
+def _duration(path: str, size: int, modified: int) -> float:
     import soundfile
 
     try:
@@ -68,8 +77,11 @@ def duration(path: str) -> float:
         return len(files.read(path)) / RATE  # raises, with the cause and the cure
 
 
-def _with_recordings(facts: pd.DataFrame, folder: Folder) -> pd.DataFrame:
+def _with_recordings(corpus: Corpus, facts: pd.DataFrame, folder: Folder) -> pd.DataFrame:
     recordings = folder.recordings()
+    for stem, other in corpus.also_named.items():
+        if other in recordings:
+            recordings.setdefault(stem, recordings[other])
     ids = facts["id"].tolist()
     refuse("recordings are missing", [stem for stem in ids if stem not in recordings])
     files = [recordings[stem] for stem in ids]

@@ -40,7 +40,13 @@ def test_emodb_skips_pauses_and_repeats_and_falls_back_on_labsilb(emodb):
     ]
 
 
-def test_emodb_without_its_syllable_labels_is_refused(emodb):
+def test_emodb_with_no_syllable_labels_loads_without_them(emodb):
+    for labels in [*emodb.glob("silb/*"), *emodb.glob("labsilb/*")]:
+        labels.unlink()
+    assert list(load("emodb"))[-2:] == ["listeners", "sentence"]
+
+
+def test_emodb_that_has_lost_some_syllable_labels_is_refused(emodb):
     (emodb / "silb" / "03a01Wa.silb").unlink()
     with pytest.raises(InputError, match="syllable labels are missing: 03a01Wa.silb"):
         load("emodb")
@@ -51,13 +57,28 @@ def test_emotale_leaves_out_children_and_counts_votes(data, record, publish):
     votes = {"EN_001_A_1.wav": "A,A,H", "DK_001_B_1.wav": "B,B,B", "EN_008_A_1.wav": "A,A,A"}
     for name in votes:
         record(root / "wav" / name)
-    lines = "".join(f"{name},{heard},{name[7]}\n" for name, heard in votes.items())
-    write(root / "annotations.csv", "file,a1_cat,a2_cat,a3_cat,gt_emotion\n" + lines)
+    lines = "".join(f"{name},{heard},{name[7]},4,4.5,5,1,2,\n" for name, heard in votes.items())
+    header = "file,a1_cat,a2_cat,a3_cat,gt_emotion,a1_A,a2_A,a3_A,a1_V,a2_V,a3_V\n"
+    write(root / "annotations.csv", header + lines)
     write(root / "speaker_info.csv", "speaker,gender,age\n001,F,22\n008,F,12\n")
     publish("emotale-en", root)
     columns = "speaker", "emotion", "language", "listeners"
     assert rows(load("emotale-en"), *columns) == [("emotale/001", "anger", "English", 0.667)]
     assert rows(load("emotale-da"), *columns) == [("emotale/001", "boredom", "Danish", 1)]
+    rated = load("emotale-da", target="valence")
+    assert rows(rated, "sentence", "arousal", "arousal_3", "valence") == [("1", 4.5, 5, 1.5)]
+    assert "arousal" not in CORPORA["emotale-da"].facts()
+
+
+def test_banglaser_leaves_out_its_unusable_and_repeated_files(data, record, publish):
+    for stem in ("01-01-04-02-03-01-15", "03-01-05-01-01-03-03", "03-01-01-01-01-03-17"):
+        record(data / "banglaser" / f"{stem}.wav")
+    record(data / "banglaser" / "03-01-03-02-02-01-34.wav")
+    publish("banglaser", data / "banglaser")
+    assert rows(load("banglaser"), "speaker", "emotion", "sex", "sentence") == [
+        ("banglaser/15", "surprise", "male", "03"),
+        ("banglaser/34", "anger", "female", "02"),
+    ]
 
 
 def test_cremad_counts_votes_on_the_voice_and_drops_the_silent_file(data, record, publish):

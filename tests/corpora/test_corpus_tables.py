@@ -24,6 +24,7 @@ from emohelp.errors import InputError
         ("nemo-full", 4481, 9, 749),
         ("emotale-en", 300, 12, 60),
         ("emotale-da", 375, 15, 75),
+        ("banglaser", 1463, 34, 306),
         ("urdu", 400, 29, 100),
         ("meld", 13_708, 1432, 1607),
         ("shemo", 3000, 87, 1042),

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from emohelp.corpora import load
+from emohelp.corpora import COLUMNS, load
 from emohelp.errors import InputError
 
 CLEAN = """file,speaker,emotion,start,end,sex
@@ -66,7 +66,7 @@ VARIANTS = {
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_a_variant_equals_the_clean_file(save, variant):
-    pd.testing.assert_frame_equal(load(save(CLEAN)), load(save(VARIANTS[variant])))
+    pd.testing.assert_frame_equal(load(save(CLEAN)), load(save(VARIANTS[variant]))[COLUMNS])
 
 
 @pytest.mark.parametrize(("column", "cell"), [("", ""), ("file,", ",")])
@@ -83,14 +83,14 @@ FAULTS = {
     "row 4: its speaker is empty": "Title\n" + CLEAN.replace(",3,", ",,"),
     "row 2: its emotion is empty": CLEAN.replace("anger", " "),
     "row 3: its file is empty": CLEAN.replace("my clips/b.wav", ""),
-    "row 2: its start, '0:25', is not a number": CLEAN.replace("0.25", "0:25"),
-    "row 2: its start, '-1', is not a number": CLEAN.replace("0.25", "-1"),
-    "row 2: its end, 'inf', is not a number": CLEAN.replace("1.5", "inf"),
+    "row 2: its start, '0:75', is not a time": CLEAN.replace("0.25", "0:75"),
+    "row 2: its start, '-1', is not a time": CLEAN.replace("0.25", "-1"),
+    "row 2: its end, 'inf', is not a time": CLEAN.replace("1.5", "inf"),
     "row 2: its end, 0.1, is not after its start": CLEAN.replace("1.5", "0.1"),
     "row 2 has more cells than the header": CLEAN.replace("0.25", "0,25"),
     "row 2: a double quote is unmatched": CLEAN.replace("female", '"female'),
-    "missing column speaker; .*file,actor": CLEAN.replace("speaker", "actor"),
-    "missing column file": CLEAN.replace("file", "path"),
+    "missing column speaker; .*file,who": CLEAN.replace("speaker", "who"),
+    "missing column file": CLEAN.replace("file", "where"),
     "the column emotion stands twice": CLEAN.replace("sex", "Emotion"),
     "there are no rows": CLEAN.splitlines()[0],
     "the file is empty": "",

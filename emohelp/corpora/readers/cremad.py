@@ -31,4 +31,5 @@ def read(folder: Folder) -> pd.DataFrame:
 
 
 def annotate(table: pd.DataFrame, folder: Folder) -> pd.DataFrame:
-    return table.assign(text=table["id"].str[5:8])
+    sentences = table["id"].str[5:8]
+    return table.assign(text=sentences, sentence=sentences)

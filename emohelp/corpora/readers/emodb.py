@@ -42,8 +42,12 @@ def annotate(table: pd.DataFrame, folder: Folder) -> pd.DataFrame:
         or _syllables(folder.ending(".labsilb").get(stem))
         for stem in table["id"].tolist()
     }
+    sentences = table["id"].str[2:5]
+    table = table.assign(text=sentences, sentence=sentences)
+    if not (folder.ending(".silb") or folder.ending(".labsilb")):
+        return table  # some copies hold the audio alone
     refuse("syllable labels are missing", [f"{stem}.silb" for stem in spans if not spans[stem]])
-    return table.assign(text=table["id"].str[2:5], syllables=pd.Series(list(spans.values())))
+    return table.assign(syllables=pd.Series(list(spans.values())))
 
 
 def _syllables(path: str | None) -> tuple[tuple[float, float], ...]:

@@ -19,3 +19,7 @@ def read(folder: Folder) -> pd.DataFrame:
             "part": stems.str.fullmatch(_SUBSET).map({True: "subset", False: ""}),
         }
     )
+
+
+def annotate(table: pd.DataFrame, folder: Folder) -> pd.DataFrame:
+    return table.assign(sentence=table["id"].str.split("_").str[-1])

@@ -23,3 +23,7 @@ def read(folder: Folder) -> pd.DataFrame:
         for emotion, intensity, statement, take, actor in design
         if (emotion, intensity) != (1, 2)  # neutral has no strong form
     )
+
+
+def annotate(table: pd.DataFrame, folder: Folder) -> pd.DataFrame:
+    return table.assign(sentence=table["id"].str[12:14])
