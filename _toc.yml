@@ -39,6 +39,7 @@ parts:
     chapters:
       - file: book/manual/re-executing
       - file: book/manual/commands
+      - file: book/manual/audio
       - file: book/manual/manifests
       - file: book/manual/corpora
       - file: book/manual/large

@@ -1,132 +1,334 @@
-import shutil
+import http.server
+import io
+import os
 import struct
+import subprocess
+import sys
+import threading
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
+import av
 import numpy as np
 import pytest
 import soundfile
 import soxr
 
-import emohelp
-from emohelp.audio import files
+from emohelp.audio import decoding, files
 from emohelp.errors import InputError
 
-FORMATS = [
-    *[("wav", "WAV", kind) for kind in ("PCM_U8", "PCM_16", "PCM_24", "FLOAT", "ULAW", "ALAW")],
-    ("FLAC", "FLAC", "PCM_16"),
-    ("ogg", "OGG", "VORBIS"),
-    ("mp3", "MP3", "MPEG_LAYER_III"),
-    ("sph", "NIST", "PCM_16"),
-]
+# name: (container, coding), written by libsndfile, which shares no code with the decoder
+SNDFILE = {
+    **{f"{kind}.wav": ("WAV", kind) for kind in ("PCM_U8", "PCM_16", "PCM_24", "PCM_32", "FLOAT")},
+    **{f"{kind}.wav": ("WAV", kind) for kind in ("DOUBLE", "ULAW", "ALAW")},
+    "16.FLAC": ("FLAC", "PCM_16"),
+    "24.flac": ("FLAC", "PCM_24"),
+    "a.sph": ("NIST", "PCM_16"),
+    "a.rf64": ("RF64", "PCM_16"),
+    "a.w64": ("W64", "PCM_16"),
+    "a.au": ("AU", "PCM_16"),
+    "a.aiff": ("AIFF", "PCM_16"),
+    "a.caf": ("CAF", "PCM_16"),
+}
+LOSSY = {
+    "gsm.wav": ("WAV", "GSM610"),
+    "ima.wav": ("WAV", "IMA_ADPCM"),
+    "ms.wav": ("WAV", "MS_ADPCM"),
+    "a.ogg": ("OGG", "VORBIS"),
+    "a.opus": ("OGG", "OPUS"),
+    "a.mp3": ("MP3", "MPEG_LAYER_III"),
+}
+# name: (container, codec, the container's options), written by FFmpeg
+FFMPEG = {
+    "a.m4a": ("ipod", "aac", {"movflags": "faststart"}),
+    "alac.m4a": ("ipod", "alac", {}),
+    "video.mp4": ("mp4", "aac", {"movflags": "faststart"}),
+    "video.mkv": ("matroska", "flac", {}),
+    "a.webm": ("webm", "libopus", {}),
+    "browser.wav": ("webm", "libopus", {"live": "1"}),
+    "g722.wav": ("wav", "g722", {}),
+    "a.aac": ("adts", "aac", {}),
+    "a.wma": ("asf", "wmav2", {}),
+}
 
 
-def tone(rate, seconds=1.0):
-    return 0.5 * np.sin(2 * np.pi * 440 * np.arange(int(seconds * rate)) / rate)
+def sweep(seconds=8.0, rate=16000):
+    """No two parts of it are alike, so a misplaced span shows."""
+    time = np.arange(int(seconds * rate)) / rate
+    return 0.4 * np.sin(2 * np.pi * (200 * time + 400 * time**2 / seconds))
 
 
-@pytest.fixture(scope="module")
-def angry(corpus):
-    return files.read(corpus("emodb").set_index("id").file["03a01Wa"])
+def encode(target, samples, container, codec, options=None, *, rate=16000, video=0, pause=0):
+    with av.open(target, "w", format=container, options=options or {}) as out:
+        sound = out.add_stream(codec, rate=rate, layout="mono")
+        sound.cctx.bit_rate = 48000
+        if video:
+            picture = out.add_stream("mpeg4", rate=2, width=32, height=32)
+            for _ in range(2 * video):
+                black = av.VideoFrame.from_ndarray(np.zeros((32, 32, 3), np.uint8))
+                out.mux(picture.encode(black))
+            out.mux(picture.encode())
+        frame = av.AudioFrame.from_ndarray(samples[None].astype(np.float32), "flt", "mono")
+        frame.sample_rate, frame.pts = rate, 0
+        packets = [*sound.encode(frame), *sound.encode()]
+        for packet in packets[len(packets) // 2 :] if pause else []:
+            packet.pts = packet.dts = packet.pts + int(pause / packet.time_base)
+        out.mux(packets)
 
 
-def probabilities(audio, **options):
-    return emohelp.predict(audio, **options).filter(like="p_").to_numpy()[0]
+def write(folder, name, samples=None):
+    samples = sweep() if samples is None else samples
+    if name in FFMPEG:
+        encode(str(folder / name), samples, *FFMPEG[name], video=8 * name.startswith("video"))
+    else:
+        container, coding = {**SNDFILE, **LOSSY}[name]
+        soundfile.write(folder / name, samples, 16000, coding, format=container)
+    return folder / name
 
 
-@pytest.mark.parametrize(("extension", "container", "coding"), FORMATS)
-def test_every_format_gives_the_same_emotion(tmp_path, angry, extension, container, coding):
-    path = tmp_path / f"Grüße aus Köln.{extension}"
-    soundfile.write(path, 0.9 * angry, 16000, coding, format=container)
-    assert emohelp.predict(tmp_path).emotion.tolist() == ["anger"]
-    assert np.corrcoef(files.read(path), angry)[0, 1] > 0.97
+def likeness(samples, truth):
+    """The correlation at the best of the delays that a codec may add."""
+    middle = truth[3000:-3000]
+    products = np.correlate(samples[: len(truth)][:14000], middle[:8000])
+    found = samples[products.argmax() :][: len(middle)]
+    return np.corrcoef(found, middle)[0, 1]
+
+
+@pytest.mark.parametrize("name", SNDFILE)
+def test_lossless_files_give_exactly_libsndfiles_floats(tmp_path, name):
+    path = write(tmp_path, name, np.random.default_rng(0).uniform(-1, 1, (70001, 2)))
+    truth = soundfile.read(path, dtype="float32")[0]
+    assert np.array_equal(files.read(path), truth @ np.float32([0.5, 0.5]))
+    assert np.array_equal(files.read(path, start=3, end=4, channel=2), truth[48000:64000, 1])
+    assert (files.channel_count(path), files.duration(path)) == (2, 70001 / 16000)
+
+
+@pytest.mark.parametrize("name", [*LOSSY, *FFMPEG])
+def test_compressed_audio_and_video_are_read_whole_and_in_spans(tmp_path, capfd, name):
+    path = write(tmp_path, name)
+    whole = files.read(path)
+    assert len(whole) / 16000 == pytest.approx(8, abs=0.15) and likeness(whole, sweep()) > 0.97
+    assert files.duration(path) == pytest.approx(len(whole) / 16000, abs=0.07)
+    for start in (0.5, 3.217, 6.5):
+        span, first = files.read(path, start=start, end=start + 1), round(start * 16000)
+        # WebM, Matroska and WMA keep their times in milliseconds.
+        shifts = range(-32, 33) if name.endswith(("webm", "mkv", "wma", "browser.wav")) else [0]
+        assert min(np.abs(span - whole[first + s :][:16000])[99:-99].max() for s in shifts) < 0.03
+    assert files.find_audio([tmp_path]) == [path] and capfd.readouterr() == ("", "")
 
 
 @pytest.mark.parametrize("rate", [8000, 11025, 22050, 44100, 96000])
-def test_any_rate_gives_the_same_tone(tmp_path, rate):
-    soundfile.write(tmp_path / "a.wav", tone(rate, 8), rate)
-    samples = files.read(tmp_path / "a.wav")
-    assert np.abs(samples - tone(16000, 8))[300:-300].max() < 1e-3
+def test_any_rate_gives_the_same_sound(tmp_path, rate):
+    soundfile.write(tmp_path / "a.wav", sweep(rate=rate), rate)
+    assert np.abs(files.read(tmp_path / "a.wav") - sweep())[300:-300].max() < 1e-3
 
 
 @pytest.mark.parametrize(
-    "change",
-    [
-        lambda x: 0.003 * x,
-        lambda x: x + 0.2,
-        lambda x: np.pad(x, (12345, 54321)),
-        lambda x: np.column_stack([np.zeros_like(x), x]),
-        lambda x: np.round(x * 32767).astype(np.int16),
-    ],
-    ids=["quiet", "offset", "padded", "dead channel", "int16"],
+    ("name", "coding"), [("a.ulaw", "ULAW"), ("a.al", "ALAW"), ("a.gsm", "GSM610")]
 )
-def test_the_same_speech_gets_the_same_probabilities(synthetic, change):
-    for file in synthetic.file[:6]:
-        samples = files.read(file)
-        expected = probabilities(samples, rate=16000)
-        assert probabilities(change(samples), rate=16000) == pytest.approx(expected, abs=0.01)
+def test_an_exchanges_headerless_files_are_8_khz(tmp_path, name, coding):
+    soundfile.write(tmp_path / name, sweep(rate=8000), 8000, coding, format="RAW")
+    assert np.corrcoef(files.read(tmp_path / name), sweep())[0, 1] > 0.97
 
 
-def test_a_higher_rate_gets_the_same_probabilities(angry):
-    resampled = probabilities(soxr.resample(angry, 16000, 48000), rate=48000)
-    assert resampled == pytest.approx(probabilities(angry, rate=16000), abs=0.05)
+@pytest.mark.parametrize("size", [0, 2, 32000, 0x7FFFFFFF, 0xFFFFFFFF])
+def test_a_wav_whose_sizes_were_never_updated_is_read_whole(tmp_path, size):
+    path = write(tmp_path, "PCM_16.wav")
+    truth, content = files.read(path), bytearray(path.read_bytes())
+    content[4:8] = struct.pack("<I", size and min(size + 36, 0xFFFFFFFF))
+    content[40:44] = struct.pack("<I", size)
+    path.write_bytes(content)
+    assert np.array_equal(files.read(path), truth) and files.duration(path) == 8
+    assert np.array_equal(files.read(path, start=6, end=7), truth[96000:112000])
 
 
 @pytest.mark.parametrize(
-    ("samples", "cause"),
+    "tag",
     [
-        (tone(16000, 0.05), "too short"),
-        (np.zeros(0), "too short"),
-        (np.zeros(32000), "no speech"),
-        (np.full(32000, 0.3), "no speech"),
-        (np.random.default_rng(0).normal(size=48000), "no speech"),
-        (np.pad(np.random.default_rng(0).normal(size=48000), 16000), "no speech"),
-        (tone(16000, 2), "no speech"),
-        (np.append(tone(16000), np.nan), "invalid"),
-        (np.ones(32000, np.uint8), "invalid"),
-        (np.ones((2, 32000)), "invalid"),
+        b"LIST"
+        + struct.pack("<I", 4012)
+        + b"INFOINAM"
+        + struct.pack("<I", 4000)
+        + b"K\xf6ln" * 1000,
+        b"ID3\3\0\0\0\0\x10\0" + bytes(2048),
     ],
+    ids=["Latin-1 title", "ID3"],
 )
-def test_what_is_not_speech_is_refused(samples, cause):
-    with pytest.raises(InputError, match=cause):
-        emohelp.predict(samples, rate=16000)
-
-
-def test_an_array_needs_its_rate():
-    with pytest.raises(InputError, match="rate="):
-        emohelp.predict(tone(16000))
+def test_tags_after_the_samples_are_not_sound(tmp_path, tag):
+    path = write(tmp_path, "PCM_16.wav")
+    truth = files.read(path)
+    path.write_bytes(path.read_bytes() + tag)
+    assert np.array_equal(files.read(path), truth)
 
 
 @pytest.mark.parametrize(
-    ("name", "content", "advice"),
-    [
-        ("a.wav", b"", "empty"),
-        ("a.wav", b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "git lfs pull"),
-        ("a.m4a", b"\0\0\0\x20ftypM4A " + bytes(400), "ffmpeg"),
-        ("a.wav", b"file,speaker\n" * 40, "convert"),
-        (
-            "a.sph",
-            b"NIST_1A\n   1024\nchannel_count -i 1\nsample_rate -i 16000\nsample_n_bytes -i 2\n"
-            b"sample_coding -s26 pcm,embedded-shorten-v2.00\nend_head\n".ljust(3000),
-            "sph2pipe",
-        ),
-    ],
+    ("container", "codec"),
+    [("flac", "flac"), ("wav", "pcm_s16le"), ("au", "pcm_s16be")],
 )
-def test_an_unreadable_file_is_named_with_its_cure(tmp_path, command, name, content, advice):
-    (tmp_path / name).write_bytes(content)
-    status, _, errors = command("predict", tmp_path / name)
-    assert status == 1 and name in errors and advice in errors
+def test_a_file_written_to_a_pipe_is_read_whole(tmp_path, container, codec):
+    class Pipe:
+        write = (content := io.BytesIO()).write
+
+    encode(Pipe(), sweep(), container, codec)
+    (path := tmp_path / "piped").write_bytes(Pipe.content.getvalue())
+    assert np.abs(files.read(path) - sweep()).max() < 1e-4 and files.duration(path) == 8
+    assert np.abs(files.read(path, start=5, end=6) - sweep()[80000:96000]).max() < 1e-4
 
 
-@pytest.mark.parametrize(("extension", "container", "coding"), FORMATS)
-def test_a_cut_off_file_is_refused(tmp_path, extension, container, coding):
-    path = tmp_path / f"cut.{extension}"
-    noise = np.random.default_rng(0).uniform(-0.5, 0.5, 80000)
-    soundfile.write(path, noise, 16000, coding, format=container)
+@pytest.fixture(scope="module")
+def untagged_mp3(tmp_path_factory):
+    """Variable bit rate, loud at first, and no Xing frame: a guess at its length is far too low."""
+    samples = sweep(60)
+    samples[:48000] = np.random.default_rng(0).uniform(-0.5, 0.5, 48000)
+    path = tmp_path_factory.mktemp("mp3") / "vbr.mp3"
+    soundfile.write(path, samples, 16000, bitrate_mode="VARIABLE", compression_level=0.5)
+    with av.open(str(path)) as tagged:
+        packets = [bytes(packet) for packet in tagged.demux()]
+    path.write_bytes(b"".join(packets))
+    return path
+
+
+def test_a_variable_rate_mp3_with_no_length_tag_is_read_whole(untagged_mp3):
+    assert len(files.read(untagged_mp3)) / 16000 == pytest.approx(60, abs=0.15)
+    assert files.duration(untagged_mp3) == len(files.read(untagged_mp3)) / 16000
+
+
+def test_a_late_span_of_an_mp3_is_exact_and_decodes_no_more(untagged_mp3, monkeypatch):
+    whole, frames, convert = files.read(untagged_mp3), [], decoding._array
+    monkeypatch.setattr(decoding, "_array", lambda frame: frames.append(1) or convert(frame))
+    for start in (4, 30, 57):
+        frames.clear()
+        span = files.read(untagged_mp3, start=start, end=start + 1)
+        assert np.abs(span - whole[start * 16000 :][:16000]).max() < 1e-6
+        assert len(frames) * 576 < 6 * 16000
+
+
+def test_joined_mp3s_of_two_rates_are_read_whole(tmp_path):
+    for rate in (16000, 44100):
+        encode(str(tmp_path / f"{rate}.mp3"), sweep(4, rate), "mp3", "libmp3lame", rate=rate)
+    joined = (tmp_path / "16000.mp3").read_bytes() + (tmp_path / "44100.mp3").read_bytes()
+    (tmp_path / "both.mp3").write_bytes(joined)
+    assert len(files.read(tmp_path / "both.mp3")) / 16000 == pytest.approx(8, abs=0.25)
+
+
+def test_a_pause_in_a_browsers_recording_keeps_later_times_right(tmp_path):
+    encode(str(tmp_path / "a.webm"), sweep(), "webm", "libopus", pause=3)
+    samples = files.read(tmp_path / "a.webm")
+    assert len(samples) / 16000 == pytest.approx(11, abs=0.05) and not samples[70000:100000].any()
+
+
+def test_a_video_may_outlast_its_sound(tmp_path):
+    encode(str(tmp_path / "a.mkv"), sweep(3), "matroska", "flac", video=9)
+    assert len(files.read(tmp_path / "a.mkv")) == 48000 and files.duration(tmp_path / "a.mkv") == 3
+
+
+@pytest.mark.parametrize("name", [*SNDFILE, *LOSSY, "a.m4a", "alac.m4a", "a.webm", "g722.wav"])
+def test_a_cut_off_file_is_refused(tmp_path, name):
+    path = write(tmp_path, name, np.random.default_rng(0).uniform(-0.5, 0.5, 80000))
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
-    with pytest.raises(InputError, match=r"cut\..*cut off"):
-        files.read(path)
+    for attempt in (files.read, files.duration):
+        with pytest.raises(InputError, match=rf"{name}: .*cut off"):
+            attempt(path)
 
 
-def test_a_recording_past_the_limit_is_refused_before_it_is_decoded(tmp_path):
+@pytest.mark.parametrize("gain", [-1, -0.8, -1.3])
+def test_an_inverted_channel_does_not_cancel_the_other(tmp_path, gain):
+    stereo = np.column_stack([sweep(), gain * sweep()])
+    soundfile.write(tmp_path / "a.wav", stereo, 16000)
+    for samples in (files.read(tmp_path / "a.wav"), files.from_array(stereo, 16000)):
+        assert np.abs(samples - (1 - gain) / 2 * sweep()).max() < 1e-4
+
+
+def test_arrays_are_scaled_mixed_and_resampled():
+    whole = np.round(sweep(1, 48000) * 32768).astype(np.int16)
+    truth = soxr.resample(whole / 32768, 48000, 16000)
+    assert files.from_array(np.column_stack([whole, 0 * whole]), 48000) == pytest.approx(
+        truth / 2, abs=1e-5
+    )
+
+
+@pytest.mark.parametrize(
+    ("samples", "rate"),
+    [
+        ([0.1, np.nan], 16000),
+        (np.ones(9, np.uint8), 16000),
+        (np.ones((2, 900)), 16000),
+        ([0.1], 16),
+    ],
+)
+def test_invalid_arrays_are_refused(samples, rate):
+    with pytest.raises(InputError, match="invalid"):
+        files.from_array(samples, rate)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"start": 9}, "outside its 8.00 s"),
+        ({"start": 7, "end": 8.2}, "outside its 8.00 s"),
+        ({"start": 3, "end": 2}, "outside"),
+        ({"start": -1}, "outside"),
+        ({"channel": 2}, "no channel 2"),
+    ],
+)
+@pytest.mark.parametrize("name", ["PCM_16.wav", "16.FLAC", "a.mp3"])
+def test_a_span_or_channel_that_is_not_there_is_refused(tmp_path, name, options, cause):
+    with pytest.raises(InputError, match=cause.replace("8.00", r"8\.0\d")):
+        files.read(write(tmp_path, name), **options)
+
+
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [
+        (b"", "empty"),
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "git lfs pull"),
+        (b"\0\0\0\x20ftypM4A " + bytes(400), "cut off"),
+        (b"file,speaker\n" * 40, "convert"),
+    ],
+)
+@pytest.mark.parametrize("name", ["a.wav", "a.mp3", "a.flac", "a.raw"])
+def test_an_unreadable_file_is_named_with_its_cure(tmp_path, name, content, advice):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=f"{name}: .*{advice}"):
+        files.read(tmp_path / name)
+
+
+def test_a_playlist_opens_no_other_file_and_no_address(tmp_path, monkeypatch):
+    requests = []
+
+    class Handler(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            requests.append(self.path)
+            self.send_error(404)
+
+    monkeypatch.chdir(tmp_path)
+    other = write(tmp_path, "a.mp3")
+    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}/a.mp3"
+        hls = "#EXTM3U\n#EXT-X-TARGETDURATION:8\n#EXTINF:8,\n{}\n#EXT-X-ENDLIST\n"
+        lists = ["ffconcat version 1.0\nfile a.mp3\n", hls.format(other), hls.format(address)]
+        for name in ("list.wav", "list.m3u8", "list.ffconcat"):
+            for text in lists:
+                (tmp_path / name).write_text(text)
+                with pytest.raises(InputError, match=name):
+                    files.read(name)
+        for name in (address, "concat:a.mp3|a.mp3", "file:a.mp3"):
+            with pytest.raises(InputError, match="check the path"):
+                files.read(name)
+        server.shutdown()
+    assert requests == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems forbid these names")
+@pytest.mark.parametrize("name", [b"12:30:05.wav", b"concat:a.wav", b"K\xf6ln.wav", b"%03d ?#.wav"])
+def test_any_file_name_is_only_a_name(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, "PCM_16.wav").rename(os.fsdecode(name))
+    assert [len(files.read(path)) for path in files.find_audio(["."])] == [128000]
+
+
+def test_a_recording_past_the_limit_is_refused_whole_and_read_in_spans(tmp_path):
     size = 3 * 3600 * 8000
     layout = struct.pack("<IHHIIHH", 16, 1, 1, 8000, 8000, 1, 8)
     with (tmp_path / "long.wav").open("wb") as file:
@@ -135,12 +337,26 @@ def test_a_recording_past_the_limit_is_refused_before_it_is_decoded(tmp_path):
         file.truncate(size + 44)
     with pytest.raises(InputError, match="limit is 2 hours"):
         files.read(tmp_path / "long.wav")
+    assert len(files.read(tmp_path / "long.wav", start=10000, end=10002)) == 32000
 
 
-def test_one_bad_file_does_not_lose_the_others(tmp_path, command, synthetic):
-    shutil.copy(synthetic.file[0], tmp_path / "a.WAV")
-    (tmp_path / "b.wav").touch()
-    shutil.copy(synthetic.file[1], tmp_path / "c.wav")
-    status, output, errors = command("predict", tmp_path)
-    assert status == 1 and "b.wav" in errors
-    assert [line.split(",")[0][-5:] for line in output.splitlines()] == ["file", "a.WAV", "c.wav"]
+def test_memory_is_little_more_than_the_result(tmp_path):
+    soundfile.write(tmp_path / "a.wav", np.zeros((48000 * 120, 2), np.int16), 48000)
+    tracemalloc.start()
+    samples = files.read(tmp_path / "a.wav")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 1.2 * samples.nbytes + 4e6
+
+
+def test_threads_read_the_same_spans(untagged_mp3):
+    def span(start):
+        return files.read(untagged_mp3, start=start, end=start + 1)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert np.array_equal(list(pool.map(span, range(20))), list(map(span, range(20))))
+
+
+def test_reading_needs_none_of_the_slow_imports():
+    code = "import sys, emohelp.audio.files; assert not {'pandas', 'scipy', 'sklearn'} & {*sys.modules}"
+    subprocess.run([sys.executable, "-c", code], check=True)

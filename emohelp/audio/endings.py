@@ -1,0 +1,65 @@
+"""Where a WAV, CAF or Ogg file should end. FFmpeg reads past a wrong ending and does not tell."""
+
+import re
+from pathlib import Path
+from typing import BinaryIO
+
+from emohelp.errors import InputError
+
+CUT_OFF = "the file is cut off or damaged; copy or download it again"
+_UNKNOWN_SIZE = 0x7FFF0000  # a recorder that streams writes a size of at least this, or 0
+_LONGEST_PAGE = 65307
+
+
+def outruns_header(path: Path, kind: str, first_byte: int | None) -> bool:
+    """Whether a WAV's samples go on past the size in its header, as after a recorder's crash.
+
+    ``kind`` is FFmpeg's name of the format, and ``first_byte`` is where it found the first samples.
+    Raises InputError for a file that ends too soon.
+    """
+    if kind not in ("wav", "w64", "caf", "ogg") or first_byte is None:
+        return False
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        if kind == "ogg":
+            if _ends_inside_a_page(_at(file, max(size - _LONGEST_PAGE, 0), _LONGEST_PAGE)):
+                raise InputError(CUT_OFF)
+            return False
+        stated = _stated_bytes(file, kind, first_byte)
+        left = size - first_byte - stated
+        if left < -1 and stated:
+            raise InputError(CUT_OFF)
+        return kind == "wav" and left > 256 and not _is_tag(_at(file, size - left, 16), left)
+
+
+def _at(file: BinaryIO, place: int, count: int) -> bytes:
+    file.seek(place)
+    return file.read(count)
+
+
+def _stated_bytes(file: BinaryIO, kind: str, first_byte: int) -> int:
+    """The size of the samples according to the header; 0 if its writer did not know."""
+    form = _at(file, 0, 4)
+    if kind == "w64":
+        stated = int.from_bytes(_at(file, first_byte - 8, 8), "little") - 24
+    elif kind == "caf":
+        stated = int.from_bytes(_at(file, first_byte - 12, 8), "big") - 4
+    elif form in (b"RF64", b"BW64"):
+        stated = int.from_bytes(_at(file, 28, 8), "little")
+    else:
+        stated = int.from_bytes(
+            _at(file, first_byte - 4, 4), "big" if form == b"RIFX" else "little"
+        )
+        return stated if stated < _UNKNOWN_SIZE else 0
+    return stated if 0 < stated < 1 << 62 else 0
+
+
+def _is_tag(after: bytes, left: int) -> bool:
+    chunk = re.match(rb"\0?[\w ]{4}(.{4})", after, re.DOTALL)
+    fits = chunk is not None and int.from_bytes(chunk[1], "little") <= left
+    return fits or after.lstrip(b"\0").startswith((b"ID3", b"APETAGEX"))
+
+
+def _ends_inside_a_page(tail: bytes) -> bool:
+    page = tail[max(tail.rfind(b"OggS\0"), 0) :]
+    return len(page) < 27 or len(page) < 27 + page[26] + sum(page[27 : 27 + page[26]])
