@@ -1,36 +1,49 @@
 PYTHON ?= python3
 # Optional parts to install too: make book EXTRAS=compare,encoder
 EXTRAS ?= compare
+# How many tests run at once.
+JOBS ?= $(or $(EMOHELP_JOBS),2)
 BIN := .venv/bin
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n $(JOBS) --dist loadfile
+NBVAL := --nbval --nbval-current-env --nbval-sanitize-with notebooks/sanitize.cfg notebooks
+UNIT := --doctest-modules tests emohelp
+comma := ,
+BOOK := .venv/.with-book$(if $(EXTRAS),$(comma)$(EXTRAS))
+TESTS := .venv/.with-book,test,compare,dask .venv/.with-naplib
 
 ifneq ($(wildcard ../shared/corpora),)
 export EMOHELP_DATA ?= $(abspath ../shared/corpora)
 endif
 
-.PHONY: book test lint unit notebooks bench models
+.PHONY: book lab test lint unit notebooks bench models
+.PRECIOUS: .venv/.with-%
 
-book: .venv/.with-$(EXTRAS)
+book: $(BOOK)
 	$(BIN)/emohelp book $(ARGS)
 
-test: lint unit notebooks
+lab: $(BOOK) .venv/.with-lab
+	$(BIN)/jupyter lab --notebook-dir=. $(ARGS) notebooks/00-findings.ipynb
 
-lint: .venv/.with-test,compare,dask .venv/.with-naplib
+# One run for both, so that no core waits for the other's last test.
+test: lint
+	$(PYTEST) $(NBVAL) $(UNIT) $(ARGS)
+
+lint: $(TESTS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-unit: .venv/.with-test,compare,dask .venv/.with-naplib
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile tests
+unit: $(TESTS)
+	$(PYTEST) $(UNIT) $(ARGS)
 
-notebooks: .venv/.with-test,compare,dask
-	$(BIN)/pytest -n 2 --dist loadscope --nbval --nbval-current-env \
-		--nbval-sanitize-with notebooks/sanitize.cfg notebooks
+notebooks: $(TESTS)
+	$(PYTEST) $(NBVAL) $(ARGS)
 
-bench: .venv/.with-bench .venv/.with-naplib
+bench: .venv/.with-book,bench .venv/.with-naplib
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
-models: .venv/.with-$(EXTRAS)
-	$(BIN)/python -m emohelp.models.shipped
+models: .venv/.with-encoder
+	$(BIN)/python -m emohelp.models.shipped $(ARGS)
 
 .venv:
 	$(PYTHON) -m venv .venv
@@ -42,8 +55,4 @@ models: .venv/.with-$(EXTRAS)
 
 .venv/.with-%: pyproject.toml | .venv
 	$(BIN)/pip install --quiet --editable '.[$*]'
-	touch $@
-
-.venv/.with-: pyproject.toml | .venv
-	$(BIN)/pip install --quiet --editable .
 	touch $@

@@ -15,23 +15,35 @@ html:
 parse:
   myst_enable_extensions: [dollarmath, colon_fence]
 sphinx:
-  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, emohelp.publishing.extension]
   recursive_update: true
   config:
+    # In place of Jupyter Book's list, whose Thebe and comments need a network and are not used.
+    extensions:
+      - sphinx_copybutton
+      - myst_nb
+      - jupyter_book
+      - sphinx_external_toc
+      - sphinx_book_theme
+      - sphinxcontrib.bibtex
+      - sphinx.ext.autodoc
+      - sphinx.ext.napoleon
+      - emohelp.publishing.extension
     html_math_renderer: mathml
     html_static_path: [book/static]
     html_css_files: [book.css]
-    html_copy_source: false
+    html_js_files: [enlarge.js]
+    html_search_scorer: book/static/scorer.js
     html_theme_options:
       navbar_persistent: []
-      use_download_button: false
+      use_fullscreen_button: false
     bibtex_default_style: plain
-    myst_heading_anchors: 2
+    myst_heading_anchors: 3
     autodoc_default_options:
-      members: true
       member-order: bysource
-      exclude-members: set_fit_request, set_transform_request, set_predict_request, set_predict_proba_request, set_score_request
     autodoc_inherit_docstrings: false
-    autodoc_typehints: none
+    # The types stand with each parameter's description, where a phone has room for them.
+    autodoc_typehints: description
+    autodoc_typehints_description_target: documented
+    autodoc_preserve_defaults: true
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code

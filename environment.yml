@@ -12,4 +12,4 @@ dependencies:
   - pip
   # The rest comes from pyproject.toml, so that there is one list.
   - pip:
-      - --editable .[compare]
+      - --editable .[book,compare,lab]

@@ -8,27 +8,54 @@ import pytest
 from emohelp import corpora
 from emohelp.environment import core_limits, data_dirs
 from emohelp.study.plan import chapters
+from emohelp.study.results import Results
+from emohelp.study.session import Session
+
+DATA = os.pathsep.join(map(str, data_dirs()))
 
 
-def pytest_configure(config):
-    if workers := os.environ.get("PYTEST_XDIST_WORKER_COUNT"):
-        os.environ.update(core_limits(max(1, os.cpu_count() // int(workers))))
-    os.environ["EMOHELP_DATA"] = os.pathsep.join(map(str, data_dirs()))
-    # Whisper on every corpus takes too long here, so its experiments keep their stored results.
-    os.environ.update(EMOHELP_CHECK="1", EMOHELP_OFFLINE="1", EMOHELP_WITHOUT="encoder")
+def _scratch(config):
+    """A folder that is new for each run of pytest, and shared by its workers."""
+    own = config._tmp_path_factory.getbasetemp()
+    return (own.parent if hasattr(config, "workerinput") else own) / "nbval"
 
 
-def pytest_collection_modifyitems(items):
-    """Skip a notebook that lacks its corpus, and fail one that was committed without outputs."""
-    present = corpora.overview().set_index("name").present
-    for chapter in chapters().values():
-        cells = [item for item in items if Path(item.path) == chapter.source]
-        if chapter.parameters or not cells:
-            continue
-        if not any(cell.cell.outputs for cell in cells):
-            raise pytest.UsageError(f"{chapter.source.name} has no outputs; run 'make book'")
-        needs = [chapter.settings().get(need, need) for need in chapter.needs]
-        absent = [name for name in needs if not present[name]]
-        if absent and not os.environ.get("EMOHELP_REQUIRE_ALL"):
-            for cell in cells:
-                cell.add_marker(pytest.mark.skip(f"{' and '.join(absent)} not in EMOHELP_DATA"))
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_setup(item):
+    """Prepare each kernel before its first cell."""
+    if item.path.suffix != ".ipynb" or getattr(item.parent, "prepared", False):
+        return
+    chapter = next(c for c in chapters().values() if c.source.name == item.path.name)
+    if not any(cell.get("outputs") for cell in item.parent.nb.cells):
+        pytest.fail(f"{item.path.name} has no outputs; run 'make book'")
+    needs = [chapter.settings().get(need, need) for need in chapter.needs]
+    names = [name for need in needs for name in (need if isinstance(need, list) else [need])]
+    present = corpora.overview().set_index("name").present if names else {}
+    if absent := [name for name in names if not present[name]]:
+        pytest.skip(f"{' and '.join(absent)} not in EMOHELP_DATA")
+    workers = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 0))
+    variables = (core_limits(max(1, os.cpu_count() // workers)) if workers else {}) | {
+        # An empty cache, so that every feature is computed by today's code.
+        "EMOHELP_CACHE": str(_scratch(item.config) / "cache"),
+        "EMOHELP_DATA": DATA,
+        "EMOHELP_DEMO": "0",
+        "EMOHELP_OFFLINE": "1",
+        # The encoders take too long on whole corpora. tests/study checks a slice of each.
+        "EMOHELP_WITHOUT": "encoder,standard",
+    }
+    session = Session(chapter.name, str(_scratch(item.config) / "work"), check=True)
+    code = f"__import__('os').environ.update({variables!a}); {session.code()}"
+    kernel = item.parent.kernel
+    kernel.await_idle(kernel.execute_cell_input(code, allow_stdin=False), 300)
+    item.parent.prepared = True
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    """Name what was taken from the stored results, since nothing has checked it."""
+    for record in sorted(Path(_scratch(config)).glob("work/book/results/*/run.json")):
+        run = Results.read(record.parent)
+        if run.reused:
+            terminalreporter.write_line(
+                f"{run.notebook}: {len(run.reused)} of {len(run.evaluations) + len(run.tables)} "
+                f"experiments are stored, not checked ({', '.join(sorted({*run.reused.values()}))})"
+            )

@@ -11,15 +11,6 @@ from emohelp.errors import UnavailableError
 SMALLEST_ENCODER = "openai/whisper-tiny"
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
-    """With EMOHELP_REQUIRE_ALL=1, nothing may be skipped."""
-    report = yield
-    if report.skipped and os.environ.get("EMOHELP_REQUIRE_ALL"):
-        report.outcome, report.longrepr = "failed", f"not allowed to skip: {report.longrepr[-1]}"
-    return report
-
-
 @pytest.fixture(scope="session", autouse=True)
 def isolated_machine(tmp_path_factory):
     """Tests read the corpora that are here, but download none, and never meet the user's cache."""

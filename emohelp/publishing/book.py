@@ -72,7 +72,7 @@ def build_book(
         said = notes(work, chosen, kept)
         for name, note in said.items():
             if not chapters()[name].summary and (name in chosen or not only):
-                print(f"{name}: {note}", file=sys.stderr)
+                print(f"{name}: {note.splitlines()[0]}", file=sys.stderr)
         print("Building the pages", file=sys.stderr, flush=True)
         pages.stage(staged, work, said, SYNTHETIC * demo)
         made = destination.files_under(pages.build(staged), "html")

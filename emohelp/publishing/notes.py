@@ -37,11 +37,15 @@ def notes(work: Path, executed: Collection[str], kept: Mapping[str, str]) -> dic
 
 
 def caveat(results: Results) -> str:
-    """What a run could not do itself, as sentences."""
+    """What a run could not do itself. A second line names the experiments that are stored."""
     lines = [f"The system {name} is left out: {why}." for name, why in results.left_out.items()]
-    for missing in sorted(set(results.reused.values())):
-        names = "; ".join(name for name, why in results.reused.items() if why == missing)
-        lines.append(f"Stored results, not re-executed, as {missing} was not available: {names}.")
+    if results.reused:
+        total = len(results.evaluations) + len(results.tables)
+        lines.append(
+            f"{len(results.reused)} of its {total} experiments were not re-executed, and show stored "
+            f"results. Not available: {', '.join(sorted(set(results.reused.values())))}."
+            f"\nStored: {'; '.join(results.reused)}."
+        )
     return " ".join(lines)
 
 
@@ -64,12 +68,14 @@ def _sources(names: list[str], runs: Mapping[str, Results], executed: Collection
 def _changes(name: str, run: Results) -> str:
     defaults = chapters()[name].settings()
     return ", ".join(
-        f"{key} = {shown(value)}"
+        f"{key} = {without_folders(value)}"
         for key, value in run.parameters.items()
         if value != defaults.get(key)
     )
 
 
-def shown(value: object) -> str:
-    """A parameter's value on a page that may be published: a path loses its folders."""
-    return ",".join(map(shown, value)) if isinstance(value, list) else Path(str(value)).name
+def without_folders(value: object) -> object:
+    """A parameter's value for a page that may be published: a path keeps only its last name."""
+    if isinstance(value, list):
+        return [without_folders(item) for item in value]
+    return Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value

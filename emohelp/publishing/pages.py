@@ -7,21 +7,23 @@ import sys
 from collections.abc import Mapping
 from html import escape, unescape
 from pathlib import Path
-from typing import Any
 
 import nbformat
 import soundfile
 import yaml
 
 from emohelp import corpora
-from emohelp.audio import RATE, speech
+from emohelp.audio import RATE
 from emohelp.cache import digest
 from emohelp.environment import BUNDLE
 from emohelp.errors import InputError
-from emohelp.features.clips import as_clips
+from emohelp.publishing.notes import without_folders
+from emohelp.study.data import example
+from emohelp.study.parameters import assignments
 from emohelp.study.plan import chapters
 from emohelp.study.results import Results
 
+FRONT_PAGE = "findings"
 _PLAYER = re.compile(r'<p class="player" data-corpus="(.*?)" data-id="(.*?)">(.*?)</p>')
 
 
@@ -52,7 +54,7 @@ def build(staged: Path) -> Path:
     """Build with warnings as errors, and return the folder of the HTML."""
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
     done = subprocess.run(
-        [*command, "-W", "--keep-going", "-q", staged], capture_output=True, text=True
+        [*command, "-W", "--keep-going", "-q", staged], capture_output=True, errors="replace"
     )
     if done.returncode:
         raise RuntimeError(f"Jupyter Book failed:\n{done.stdout}{done.stderr}")
@@ -69,23 +71,33 @@ def _dress(staged: Path, page: Path, note: str | None, own_data: str | None) -> 
             return (
                 f'<p class="player">{match[3]} <em>(no audio: the corpus was not at hand)</em></p>'
             )
-        source = "../" * len(page.parent.parts) + f"_static/audio/{sound}"
+        source = f"../_static/audio/{sound}"
         return f'<p class="player"><audio controls preload="none" src="{source}"></audio>{match[3]}</p>'
 
     for cell in notebook.cells:
+        if "injected-parameters" in cell.metadata.get("tags", ()):
+            values = assignments(cell.source).items()
+            lines = [f"{name} = {without_folders(value)!r}" for name, value in values]
+            cell.source = "\n".join(["# Parameters", *lines])
         for output in cell.get("outputs", ()):
-            _dress_output(cell, output, player)
-    if note:
+            if "alt" in output.get("metadata", ()):
+                cell.metadata["mystnb"] = {"image": {"alt": output.metadata.alt}}
+            if "text/html" in output.get("data", ()):
+                output.data["text/html"] = _PLAYER.sub(player, output.data["text/html"])
+    if note and page == chapters()[FRONT_PAGE].page:
+        notebook.cells[-1].source += f"\n\n{_note(note)}"
+    elif note:
         title, _, rest = notebook.cells[0].source.partition("\n")
-        notebook.cells[0].source = f'{title}\n\n<p class="run-note">{escape(note)}</p>\n{rest}'
+        notebook.cells[0].source = f"{title}\n\n{_note(note)}\n{rest}"
     nbformat.write(notebook, staged / page)
 
 
-def _dress_output(cell: Any, output: Any, player: Any) -> None:
-    if "alt" in output.get("metadata", ()):
-        cell.metadata["mystnb"] = {"image": {"alt": output.metadata.alt}}
-    if "text/html" in output.get("data", ()):
-        output.data["text/html"] = _PLAYER.sub(player, output.data["text/html"])
+def _note(note: str) -> str:
+    """A note's first line, which unfolds to the rest."""
+    first, *rest = escape(note).splitlines()
+    if rest:
+        return f'<details class="run-note"><summary>{first}</summary>{" ".join(rest)}</details>'
+    return f'<p class="run-note">{first}</p>'
 
 
 def _export_audio(staged: Path, data: str | None, utterance: str) -> str | None:
@@ -93,9 +105,9 @@ def _export_audio(staged: Path, data: str | None, utterance: str) -> str | None:
         table = corpora.load(data or "")
     except InputError:
         return None
-    for clip in as_clips(table[table.id == utterance]):
+    for row in table.index[table.id == utterance]:
         path = staged / "book" / "static" / "audio" / f"{digest(data, utterance)[:12]}.wav"
         path.parent.mkdir(parents=True, exist_ok=True)
-        soundfile.write(path, speech.trim(clip.read())[0].clip(-1, 1), RATE)
+        soundfile.write(path, example(table, row)[1].clip(-1, 1), RATE)
         return path.name
     return None

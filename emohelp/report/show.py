@@ -8,7 +8,6 @@ import base64
 import io
 import re
 from html import escape
-from typing import Any
 
 import pandas as pd
 from IPython.display import display
@@ -16,15 +15,19 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 
-def say(text: str, *, fitted: bool = True) -> None:
-    """Paragraphs of prose, parted by blank lines. Words in `backticks` are set as code."""
-    _html("".join(f"<p>{_inline(part)}</p>" for part in text.strip().split("\n\n")), fitted)
+def say(text: str, *, lead: str = "", fitted: bool = True) -> None:
+    """Paragraphs, parted by blank lines, after a bold ``lead``. `Backticks` set words as code."""
+    parts = [_inline(part) for part in text.strip().split("\n\n")]
+    parts[0] = f"<strong>{escape(lead)}</strong> " * bool(lead) + parts[0]
+    _html("".join(f"<p>{part}</p>" for part in parts), fitted)
 
 
 def table(frame: pd.DataFrame, caption: str, *, fitted: bool = True) -> None:
     """A table under its caption. Floats get one decimal."""
     body = frame.to_html(border=0, na_rep="", float_format="{:.1f}".format)
     body = re.sub(r">\s+<", "><", body).replace(' style="text-align: right;"', "")
+    # A number stays on one line, but a sentence must wrap.
+    body = re.sub(r"<(t[dh])\b(?=[^>]*>[^<]{24})", r'<\1 class="prose"', body)
     _html(f'{_caption(caption)}<div class="scrolls" tabindex="0">{body}</div>', fitted)
 
 
@@ -39,7 +42,7 @@ def figure(drawn: Figure, caption: str, alt: str) -> None:
     _html(_caption(caption), fitted=False)
 
 
-def audio(utterance: Any, caption: str) -> None:
+def audio(utterance: pd.Series, caption: str) -> None:
     """A place for a player, which the book's build fills from the local corpus."""
     where = f'data-corpus="{escape(utterance.corpus)}" data-id="{escape(utterance.id)}"'
     _html(f'<p class="player" {where}>{_inline(caption)}</p>', fitted=False)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,6 @@ import pandas as pd
 from emohelp import corpora
 from emohelp.environment import is_demo
 from emohelp.errors import InputError
-from emohelp.evaluation.tables import gather
 from emohelp.features.clips import as_clips
 
 FIVE = ["anger", "happiness", "sadness", "neutral", "boredom"]
@@ -37,7 +35,7 @@ def choose_classes(given: Sequence[str], *data: str) -> list[str]:
     return shared
 
 
-def example(table: pd.DataFrame, number: int) -> tuple[Any, np.ndarray]:
+def example(table: pd.DataFrame, number: int) -> tuple[pd.Series, np.ndarray]:
     """A row of a table, and its trimmed speech: at most 6 s, which is what a figure can show."""
     if number >= len(table):
         raise InputError(f"invalid utterance {number}; choose from 0 to {len(table) - 1}")
@@ -45,7 +43,7 @@ def example(table: pd.DataFrame, number: int) -> tuple[Any, np.ndarray]:
     return table.iloc[number], samples[:96_000]
 
 
-def contrasting_turns(table: pd.DataFrame) -> list[tuple[Any, np.ndarray]]:
+def contrasting_turns(table: pd.DataFrame) -> list[tuple[pd.Series, np.ndarray]]:
     """Examples of anger and of neutral, or of the first two classes, by one speaker if possible."""
     classes = corpora.classes_of(table)
     first, second = ("anger", "neutral") if {"anger", "neutral"} <= set(classes) else classes[:2]
@@ -71,9 +69,9 @@ def relation(first: str, second: str) -> str:
     return "language alone" if len(makers) == 1 else "both"
 
 
-def at_most(data: Any, count: int, classes: Sequence[str] | None = None) -> pd.DataFrame:
+def at_most(data: corpora.Data, count: int, classes: Sequence[str] | None = None) -> pd.DataFrame:
     """A fixed random sample of utterances, with the classes in their proportions."""
-    table = gather(data, classes)
+    table = corpora.load(data, classes)
     if len(table) <= count:
         return table
     sample = table.groupby("emotion").sample(frac=count / len(table), random_state=0)

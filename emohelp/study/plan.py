@@ -68,7 +68,7 @@ def results_of(name: str) -> Results:
     """
     require_choice("chapter", name, chapters())
     now = session.current
-    if now.work:
+    if now.work and not now.check:
         (now.sources() / name).mkdir(parents=True, exist_ok=True)
         if now.results(name).exists():
             return Results.read(now.results(name))

@@ -1,0 +1,14 @@
+// A click on a figure, or Enter, shows it at full size. Another click, or Escape, closes it.
+addEventListener("DOMContentLoaded", () => {
+  const dialog = document.body.appendChild(document.createElement("dialog"));
+  dialog.className = "enlarged";
+  dialog.onclick = () => dialog.close();
+  for (const image of document.querySelectorAll("article img")) {
+    image.tabIndex = 0;
+    image.onclick = () => {
+      dialog.replaceChildren(Object.assign(new Image(), { src: image.src, alt: image.alt }));
+      dialog.showModal();
+    };
+    image.onkeydown = (event) => event.key === "Enter" && image.click();
+  }
+});
