@@ -87,6 +87,14 @@ class Result(ABC):
         sizes = self.predictions.speaker.value_counts().to_numpy()
         return self._interval(metric, error, degrees_of_freedom(sizes))
 
+    def scores(self) -> dict[str, float]:
+        """``n``, ``speakers``, and each metric with its ``<metric>_low`` and ``<metric>_high``."""
+        row: dict[str, float] = {"n": len(self.predictions), "speakers": self.speakers}
+        for metric in self.metrics:
+            low, high = self.interval(metric)
+            row |= {metric: self.score(metric), f"{metric}_low": low, f"{metric}_high": high}
+        return row
+
     def left_out(self, column: str, metric: str) -> np.ndarray:
         """The score without each value of a column in turn, in sorted order."""
         tallies, units = self.tallies(), pd.factorize(self.predictions[column], sort=True)[0]
@@ -118,19 +126,15 @@ class Result(ABC):
         Returns
         -------
         pandas.DataFrame
-            A row for each value, the empty one included: ``n``, ``speakers``, and each metric with
-            its ``<metric>_low`` and ``<metric>_high``, which are NaN for a single speaker.
+            A row for each value, the empty one included: its :meth:`scores`. A single speaker
+            gives NaN for an interval.
         """
         rows = self.predictions
         require_choice("column", own := own_column(rows, column), rows.columns)
-        scores = {}
-        for value, clips in rows.groupby(own, dropna=False, observed=True):
-            part = replace(self, predictions=clips)
-            row: dict[str, float] = {"n": len(clips), "speakers": part.speakers}
-            for metric in self.metrics:
-                low, high = part.interval(metric)
-                row |= {metric: part.score(metric), f"{metric}_low": low, f"{metric}_high": high}
-            scores["" if pd.isna(value) else value] = row
+        scores = {
+            "" if pd.isna(value) else value: replace(self, predictions=clips).scores()
+            for value, clips in rows.groupby(own, dropna=False, observed=True)
+        }
         return pd.DataFrame.from_dict(scores, orient="index").rename_axis(column)
 
     def summary(self, *, by: str | None = None) -> dict[str, object]:
