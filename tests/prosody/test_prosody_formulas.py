@@ -58,14 +58,15 @@ def test_mfcc(power):
     np.testing.assert_allclose(spectrum.mfcc(power), expected, atol=1e-3)
 
 
-def test_autocorrelation_is_the_sum_of_lagged_products():
+def test_periodicity_is_the_peak_of_the_sum_of_lagged_products():
     def normalised(x):
         return np.array([x[: 640 - lag] @ x[lag:] for lag in range(215)]) / (x @ x)
 
     window = frames.hann(640).astype(float)
-    signal = np.sin(0.11 * np.arange(640)) + 0.5 * np.sin(0.71 * np.arange(640))
-    found = pitch.autocorrelation(signal[None].astype(np.float32), 16_000)[0]
-    np.testing.assert_allclose(found, normalised(signal * window) / normalised(window), atol=1e-4)
+    signal = np.sin(0.11 * np.arange(1600)) + 0.5 * np.sin(0.27 * np.arange(1600))
+    expected = normalised(signal[560:1200] * window) / normalised(window)  # frame 5
+    found = pitch.track(signal.astype(np.float32), 16_000)[1][5]
+    assert found == pytest.approx(expected[27:].max(), abs=3e-3)
 
 
 def test_levinson_solves_the_normal_equations(power):
