@@ -5,6 +5,7 @@ kalinli:
     monolingual: {german: 82.7, english: 56.7}
     cross-lingual: {german: 55.1, english: 41.4}
     bilingual: {german: 78.6, english: 54.7}
+  earlier: 53.0 # the best earlier accuracy on LDC that uses no speaker information (Huang and Ma)
   components: 240
   classes: [anger, happiness, sadness, neutral, boredom]
   confusion: # a row for each true class
