@@ -4,7 +4,7 @@ EXTRAS ?= compare
 # How many tests run at once.
 JOBS ?= $(or $(EMOHELP_JOBS),2)
 BIN := .venv/bin
-PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n $(JOBS) --dist loadfile
+PYTEST := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n $(JOBS) --dist loadfile --no-loadscope-reorder
 NBVAL := --nbval --nbval-current-env --nbval-sanitize-with notebooks/sanitize.cfg notebooks
 UNIT := --doctest-modules tests emohelp
 comma := ,
@@ -41,6 +41,7 @@ notebooks: $(TESTS)
 
 bench: .venv/.with-book,bench .venv/.with-naplib
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+	$(BIN)/python -m tests.benchmarks.pitch
 
 models: .venv/.with-encoder
 	$(BIN)/python -m emohelp.models.shipped $(ARGS)

@@ -37,6 +37,7 @@ parts:
       - file: notebooks/26-timings
   - caption: Manual
     chapters:
+      - file: book/manual/install
       - file: book/manual/re-executing
       - file: book/manual/commands
       - file: book/manual/audio

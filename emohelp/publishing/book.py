@@ -10,7 +10,7 @@ from pathlib import Path
 from emohelp.cache import digest
 from emohelp.environment import BUNDLE, IN_CHECKOUT, is_demo
 from emohelp.errors import InputError
-from emohelp.publishing import destination, execution, pages
+from emohelp.publishing import destination, execution, pages, readme
 from emohelp.publishing.notes import SYNTHETIC, notes
 from emohelp.study.plan import chapters
 from emohelp.study.results import Results
@@ -69,6 +69,7 @@ def build_book(
         execution.execute(chosen, work, strict=strict)
         if in_place:
             destination.update_study(work)
+            readme.update()
         said = notes(work, chosen, kept)
         for name, note in said.items():
             if not chapters()[name].summary and (name in chosen or not only):

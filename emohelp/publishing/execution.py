@@ -123,8 +123,8 @@ def _execute(session: Session, given: Parameters, variables: dict[str, str]) -> 
     try:
         with environment(variables):
             notebook = papermill.execute_notebook(
-                chapter.source,
-                page,
+                nbformat.read(chapter.source, as_version=4),  # it takes a path for a template
+                None,
                 given,
                 progress_bar=False,
                 config=_kernel_config(Path(session.work).with_name(chapter.name)),
@@ -133,7 +133,6 @@ def _execute(session: Session, given: Parameters, variables: dict[str, str]) -> 
                     f"--IPKernelApp.exec_lines={session.code()}",
                 ],
                 coalesce_streams=True,
-                request_save_on_cell_execute=False,
             )
     except papermill.PapermillExecutionError as error:
         if error.ename in ("InputError", "UnavailableError", "BatchError"):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from platform import python_version
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import pandas as pd
 
@@ -20,7 +20,7 @@ from emohelp.storage import replacing
 
 FORMAT = 1
 _CLIP = ["id", "corpus", "speaker"]
-Measured = Result | pd.DataFrame
+Measured: TypeAlias = Result | pd.DataFrame
 _LIBRARIES = (
     *("emohelp", "numpy", "scipy", "numba", "scikit-learn", "pandas", "soundfile", "soxr"),
     *("opensmile", "torch", "transformers", "onnxruntime"),

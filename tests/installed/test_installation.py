@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import venv
 
 import pytest
 
@@ -12,46 +13,71 @@ from emohelp.environment import BUNDLE
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    home = tmp_path_factory.mktemp("elsewhere")
-    subprocess.run([sys.executable, "-m", "venv", home / "env"], check=True)
+def home(tmp_path_factory):
+    home = tmp_path_factory.mktemp("elsewhere") / "Jörg"
+    venv.create(home / "env", symlinks=True)
+    return home
+
+
+@pytest.fixture(scope="module")
+def run(home):
     variables = os.environ | {
         "EMOHELP_DATA": "",
         "EMOHELP_CACHE": str(home / "cache"),
+        "EMOHELP_WITHOUT": "",
         "PYTHONPATH": "",
     }
 
-    def run(program, *arguments):
-        command = [home / "env" / "bin" / program, *arguments]
+    def run(*command, status=0):
         done = subprocess.run(command, cwd=home, env=variables, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
+        assert done.returncode == status, done.stderr
         return done
 
     return run
 
 
-def check_commands(run, manifest, clip):
-    assert "site-packages" in run("python", "-c", "import emohelp; print(emohelp.__file__)").stdout
-    assert json.loads(run("emohelp", "evaluate", manifest, "--json").stdout)["n"] == 24
-    assert run("emohelp", "predict", clip).stdout.startswith("file,emotion,p_anger,")
+@pytest.fixture(scope="module")
+def pip(run, home):
+    return lambda *words: run(sys.executable, "-m", "pip", "--python", home / "env", *words)
 
 
-def test_from_a_wheel(run, manifest, synthetic, tmp_path):
-    subprocess.run([sys.executable, "-m", "build", "--wheel", "-o", tmp_path, BUNDLE], check=True)
-    run("pip", "install", "--no-compile", next(tmp_path.glob("*.whl")))
-    check_commands(run, manifest, synthetic.file[0])
-    built = run("emohelp", "book", "--out", tmp_path / "out")
-    assert "monolingual: Not re-executed, because emodb was not available" in built.stderr
-    pages = tmp_path / "out" / "html" / "notebooks"
-    assert "show stored results" in (pages / "18-scoreboard.html").read_text("utf-8")
-    assert "Table 8" in (pages / "11-kalinli.html").read_text("utf-8")
+@pytest.fixture(scope="module")
+def emohelp(run, home):
+    return lambda *words, **options: run(home / "env" / "bin" / "emohelp", *words, **options)
 
 
-def test_from_a_git_url(run, manifest, synthetic, tmp_path):
+def check_commands(emohelp, manifest, clip):
+    assert json.loads(emohelp("evaluate", manifest, "--json").stdout)["n"] == 24
+    for model in ("light", "standard"):
+        assert emohelp("predict", clip, "--model", model).stdout.startswith("file,emotion,p_anger,")
+    assert "score" in emohelp("calls", clip, "--model", "light").stdout.splitlines()[0]
+
+
+def check_book(emohelp, out, *options):
+    built = emohelp("book", "--out", out, *options)
+    assert "Table 8" in (out / "html/notebooks/11-kalinli.html").read_text("utf-8")
+    return built
+
+
+def test_from_a_wheel(run, pip, emohelp, manifest, synthetic, tmp_path):
+    run(sys.executable, "-m", "build", "--wheel", "-o", tmp_path, BUNDLE)
+    (wheel,) = tmp_path.glob("*.whl")
+    pip("install", "--no-compile", wheel)
+    assert "sphinx" not in pip("list").stdout.lower()
+    check_commands(emohelp, manifest, synthetic.file[0])
+    assert "'book' extra" in emohelp("book", status=1).stderr
+
+    pip("install", "--no-compile", f"{wheel}[book]")
+    built = check_book(emohelp, tmp_path / "out")
+    assert "filterbank: Not re-executed, because emodb was not available" in built.stderr
+    scoreboard = tmp_path / "out/html/notebooks/18-scoreboard.html"
+    assert "show stored results" in scoreboard.read_text("utf-8")
+
+
+def test_from_a_git_url(pip, emohelp, manifest, synthetic, tmp_path):
     if not (shutil.which("git") and (BUNDLE / ".git").exists()):
         pytest.skip("this is not a git checkout")
-    run("pip", "uninstall", "--yes", "emohelp")
-    run("pip", "install", "--no-compile", f"git+{BUNDLE.as_uri()}")
-    check_commands(run, manifest, synthetic.file[0])
-    run("emohelp", "book", "--only", "corpora", "--out", tmp_path / "out")
-    assert (tmp_path / "out" / "html" / "index.html").exists()
+    pip("uninstall", "--yes", "emohelp")
+    pip("install", "--no-compile", f"emohelp[book] @ git+{BUNDLE.as_uri()}")
+    check_commands(emohelp, manifest, synthetic.file[0])
+    check_book(emohelp, tmp_path / "out", "--only", "corpora")

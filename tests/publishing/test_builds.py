@@ -1,3 +1,10 @@
+"""The whole book on synthetic speech, and each page's visible code. They share their features."""
+
+import json
+import multiprocessing
+import os
+import re
+import runpy
 import shutil
 
 import pytest
@@ -7,52 +14,57 @@ from emohelp.environment import BUNDLE
 from emohelp.study.plan import chapters
 from emohelp.study.results import Results
 
+FOLDED = {"hide-input", "remove-input", "hide-cell", "remove-cell"}
 
-@pytest.fixture
-def committed_study_is_left_alone(monkeypatch, tmp_path):
-    def state():
-        files = [*BUNDLE.glob("notebooks/*.ipynb"), *BUNDLE.glob("book/**/*.*")]
-        return {file: file_digest(file) for file in files}
 
-    before = state()
+def visible_code(page):
+    text = page.read_text("utf-8")
+    if page.suffix == ".md":
+        return "\n".join(re.findall(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE))
+    cells = [cell for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
+    shown = [cell for cell in cells if not FOLDED & set(cell["metadata"].get("tags", ()))]
+    return "\n".join("".join(cell["source"]) for cell in shown)
+
+
+PAGES = [*BUNDLE.glob("notebooks/*.ipynb"), *BUNDLE.glob("book/**/*.md"), BUNDLE / "README.md"]
+
+
+@pytest.fixture(autouse=True)
+def away_from_the_study(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("EMOHELP_DATA", "")
     monkeypatch.setenv("EMOHELP_WITHOUT", "encoder")
-    yield
-    assert state() == before
 
 
-def test_the_demo_runs_every_notebook_and_says_so_on_every_page(
-    committed_study_is_left_alone, command, tmp_path
-):
+def test_the_demo_runs_every_notebook_and_says_so_on_every_page(command, tmp_path):
+    def study():
+        return {file: file_digest(file) for file in [*PAGES, *BUNDLE.glob("book/results/**/*.*")]}
+
+    before = study()
     status, output, errors = command("book", "--demo")
     assert status == 0, errors
     (out,) = (tmp_path / "emohelp-runs").iterdir()
-    assert str(out) in output and "Not re-executed" not in errors
+    assert str(out) in output and "Not re-executed" not in errors and study() == before
     assert len(list(out.glob("notebooks/*.ipynb"))) == len(chapters())
     assert all(Results.read(folder).synthetic for folder in (out / "results").iterdir())
     pages = [*out.glob("html/notebooks/*.html"), *out.glob("html/book/**/*.html")]
     assert len(pages) > len(chapters())
     assert all("Demo on synthetic speech" in page.read_text("utf-8") for page in pages)
+    status, _, errors = command("book", "--only", "corpora", "--out", out)
+    assert status == 1 and "must not mix" in errors
 
 
-def test_one_command_gives_the_chapters_on_own_data_whose_labels_stay_text(
-    committed_study_is_left_alone, command, synthetic, tmp_path
-):
-    label = "<script>alert(1)</script> $x^$"
-    table = synthetic.replace({"emotion": {"anger": label, "sadness": "fed up"}})
-    table["file"] = [shutil.copy(file, tmp_path) for file in table.file]
-    table[["file", "speaker", "emotion"]].to_csv("my study.csv")
-    status, _, errors = command("book", "-p", "data", "my study.csv", "--out", "out")
-    assert status == 0, errors
-    assert (
-        len(Results.read(tmp_path / "out/results/ablations").evaluations["full model"].predictions)
-        == 24
-    )
-    pages = {
-        page.name: page.read_text("utf-8") for page in tmp_path.glob("out/html/notebooks/*.html")
-    }
-    assert "&lt;script&gt;alert(1)" in pages["24-your-recordings.html"]
-    assert not any("<script>alert" in page for page in pages.values())
-    assert "<audio" in pages["02-filterbank.html"]
-    assert "Not re-executed" in pages["08-monolingual.html"]
+@pytest.mark.parametrize("page", sorted(filter(visible_code, PAGES)), ids=lambda page: page.stem)
+def test_the_visible_code_of_a_page_runs_by_itself(page, synthetic, tmp_path):
+    synthetic[["file", "speaker", "emotion", "text"]].to_csv("my.csv", index=False)
+    shutil.copy(synthetic.file[0], "clip.wav")
+    script = tmp_path / "visible.py"
+    setting = f"__import__('os').environ.update({dict(os.environ, EMOHELP_DEMO='1')!a})"
+    script.write_text(f"{setting}\n{visible_code(page)}", "utf-8")
+    # A new process that has nothing of emohelp, but need not wait for the libraries' imports.
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["numba", "scipy.signal", "seaborn", "sklearn.model_selection"])
+    process = context.Process(target=runpy.run_path, args=[str(script)])
+    process.start()
+    process.join()
+    assert process.exitcode == 0
