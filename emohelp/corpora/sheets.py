@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,6 +16,8 @@ from emohelp.corpora.columns import key, meaning
 from emohelp.errors import InputError
 
 _TOP = 50  # lines in which the header is looked for
+# emohelp writes an apostrophe before what a spreadsheet would run as a formula.
+_GUARD = re.compile(r"^'(?=\s*[=+\-@']|\t)")
 _MAIN = {"file", "speaker", "emotion", "text"}
 
 
@@ -85,7 +88,8 @@ def _csv(path: Path) -> tuple[int, list[list[str]]]:
         for delimiter in ",;\t|"
     ]
     first, delimiter, header = max(candidates, key=lambda line: (_fit(line[2]), bool(line[2])))
-    return first, [header, *_rows(lines, first, delimiter)]
+    rows = _rows(lines, first, delimiter)
+    return first, [header, *([_GUARD.sub("", cell) for cell in row] for row in rows)]
 
 
 def _rows(lines: list[str], first: int, delimiter: str) -> list[list[str]]:
