@@ -18,16 +18,35 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
-      - uses: actions/cache@v4
+      - id: restored
+        uses: actions/cache/restore@v4
         with:
           path: ~/.cache/emohelp/corpora
-          key: corpora-${{ hashFiles('data_manifests/*') }}
+          key: corpora-${{ hashFiles('data_manifests/*') }}-latest
+          restore-keys: corpora-${{ hashFiles('data_manifests/*') }}-
       - name: Install
         run: make .venv/.with-compare
       - name: Download the corpora that the tests use
-        # Without them the tests say what they skipped, and the book shows its stored results.
-        continue-on-error: true
-        run: .venv/bin/emohelp data emodb ravdess cremad nemo meld
+        id: corpora
+        # Without one the tests say what they skipped, and the book shows its stored results.
+        run: |
+          held=""
+          for name in emodb ravdess cremad nemo meld; do
+            if .venv/bin/emohelp data "$name"; then
+              held="$held-$name"
+            else
+              echo "::warning::$name could not be downloaded"
+            fi
+          done
+          rm -rf ~/.cache/emohelp/corpora/.*.parts
+          echo "key=corpora-${{ hashFiles('data_manifests/*') }}$held" >> "$GITHUB_OUTPUT"
+          echo "held=$held" >> "$GITHUB_OUTPUT"
+      # A cache cannot be changed, so its key names the corpora in it: a fuller one supersedes it.
+      - if: steps.corpora.outputs.held && steps.corpora.outputs.key != steps.restored.outputs.cache-matched-key
+        uses: actions/cache/save@v4
+        with:
+          path: ~/.cache/emohelp/corpora
+          key: ${{ steps.corpora.outputs.key }}
       - name: Test
         run: .ci/run
       - name: Build the book

@@ -2,7 +2,7 @@
 
 from emohelp.corpora.catalogue import CORPORA, Corpus
 from emohelp.corpora.columns import COLUMNS, column
-from emohelp.corpora.copies import fetch
+from emohelp.corpora.copies import announce, fetch
 from emohelp.corpora.emotions import classes_of, normalise_emotion
 from emohelp.corpora.tables import Data, align, describe, load, overview
 
@@ -12,6 +12,7 @@ __all__ = [
     "Corpus",
     "Data",
     "align",
+    "announce",
     "classes_of",
     "column",
     "describe",

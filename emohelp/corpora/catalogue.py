@@ -15,6 +15,16 @@ MANIFESTS = BUNDLE / "data_manifests"
 
 
 @dataclass(frozen=True)
+class Download:
+    """A file to download, from any of its addresses."""
+
+    name: str
+    urls: list[str]
+    checksum: str
+    """Such as ``md5:bc69...``, or empty."""
+
+
+@dataclass(frozen=True)
 class Corpus:
     """The facts about a corpus, as written in ``data_manifests/<family>.toml``."""
 
@@ -40,7 +50,9 @@ class Corpus:
     also_named: dict[str, str] = field(default_factory=dict)
     """An id, and the other stem under which copies hold its recording."""
     downloads: list[dict[str, str]] = field(default_factory=list)
-    """Each a ``url``, with a ``checksum`` where known. ``{id}`` stands for every recording."""
+    """Each a ``url``, with a ``mirror`` and a ``checksum`` where known. ``{id}`` is every recording."""
+    megabytes: float = 0
+    """The size of the download, or of its contents where only that is known."""
 
     @property
     def reader(self) -> ModuleType:
@@ -60,6 +72,21 @@ class Corpus:
         for column in table.columns.intersection(["seconds", "listeners"]):
             table[column] = pd.to_numeric(table[column]).astype(float)
         return table
+
+    def files_to_download(self) -> list[Download]:
+        """``downloads``, with every ``{id}`` written out."""
+        files, facts = [], self.facts()
+        for entry in self.downloads:
+            urls = [entry[key] for key in ("url", "mirror") if key in entry]
+            name = urls[0].rpartition("/")[2]
+            if "{id}" not in name or facts is None:
+                files.append(Download(name, urls, entry.get("checksum", "")))
+                continue
+            for stem, digest in zip(facts["id"], facts["sha256"], strict=True):
+                stems = dict.fromkeys([stem, self.also_named.get(stem, stem)])
+                addresses = [url.format(id=each) for url in urls for each in stems]
+                files.append(Download(name.format(id=stem), addresses, f"sha256:{digest}"))
+        return files
 
 
 def _read_catalogue() -> dict[str, Corpus]:

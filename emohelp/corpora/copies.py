@@ -1,5 +1,7 @@
 """Where a corpus is: in a folder of ``EMOHELP_DATA``, in the cache, or still to be downloaded."""
 
+import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,11 +14,69 @@ from emohelp.errors import InputError, UnavailableError
 
 # A book build asks for a corpus dozens of times, and should wait for a dead host once.
 _failed_downloads: dict[Path, str] = {}
+_announced: set[Path] = set()
 
 
 def fetch(name: str) -> Path:
-    """Find or download a corpus, verify it, and return its folder."""
+    """Find or download a corpus, and verify it.
+
+    Parameters
+    ----------
+    name : str
+        A key of ``CORPORA``.
+
+    Returns
+    -------
+    Path
+        The copy's folder.
+    """
     return obtain(lookup(name))[0]
+
+
+def announce(names: Iterable[str]) -> None:
+    """Say on standard error what has to be downloaded, how large it is, and under what terms.
+
+    Each download says so itself. This lets a job that needs several corpora say it all at first.
+
+    Parameters
+    ----------
+    names : iterable of str
+        Corpora that are here already are passed over, and so are paths of manifests.
+
+    Examples
+    --------
+    >>> announce(["my.csv"])
+    """
+    if environment.is_offline() or environment.is_demo():
+        return
+    folder = environment.data_dirs()[-1]
+    due = {
+        corpus.folder: corpus
+        for corpus in filter(None, map(CORPORA.get, names))
+        if corpus.downloads and folder / corpus.folder not in _announced and not is_present(corpus)
+    }
+    if not due:
+        return
+    _announced.update(folder / name for name in due)
+    counts = {name: len(corpus.files_to_download()) for name, corpus in due.items()}
+    total = _amount(sum(corpus.megabytes for corpus in due.values()), sum(counts.values()))
+    lines = [f"Downloading {total} to {folder}. EMOHELP_OFFLINE=1 forbids it."]
+    for name, corpus in due.items():
+        lines.append(f"  {name}: {_amount(corpus.megabytes, counts[name])}, from {corpus.source}")
+        lines.append(f"    Terms: {corpus.licence}. Cite {corpus.citation}.")
+    print("\n".join(lines), file=sys.stderr)
+
+
+def _amount(megabytes: float, files: int) -> str:
+    return f"about {megabytes:,.0f} MB in {files:,} file{'s' * (files > 1)}"
+
+
+def is_present(corpus: Corpus) -> bool:
+    """Whether a sound copy is here."""
+    try:
+        return environment.is_demo() or find(corpus) is not None
+    except InputError:
+        return False
 
 
 def obtain(corpus: Corpus) -> tuple[Path, pd.DataFrame]:
@@ -31,6 +91,7 @@ def obtain(corpus: Corpus) -> tuple[Path, pd.DataFrame]:
     if target not in _failed_downloads:
         from emohelp.corpora.download import download
 
+        announce([corpus.name])
         try:
             download(corpus, target)
         except InputError as error:

@@ -1,73 +1,76 @@
 """Download a corpus. Its folder appears in one step, and only once it has been verified."""
 
-import logging
 import shutil
-import tempfile
 import zipfile
 import zlib
+from collections import Counter
 from pathlib import Path
+from urllib.parse import urlsplit
 
-import pooch
+from filelock import FileLock
 from tqdm import tqdm
 
-from emohelp.corpora.catalogue import Corpus
+from emohelp.corpora.catalogue import Corpus, Download
+from emohelp.corpora.transfer import Client
 from emohelp.corpora.verification import check_checksums, read_copy
 from emohelp.errors import InputError
-
-TIMEOUT = (4, 30)  # seconds to connect, and to wait for the next bytes
 
 
 def download(corpus: Corpus, target: Path) -> None:
     """Make ``target`` a verified copy, or raise and leave no folder there.
 
-    Finished files wait beside it, so that an interrupted download goes on where it stopped.
+    What has arrived waits beside it, so that an interrupted download goes on where it stopped.
     """
     parts = target.with_name(f".{target.name}.parts")
     try:
-        parts.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".draft", dir=target.parent) as scratch:
-            draft = Path(scratch, target.name)
-            draft.mkdir()
-            files = _retrieve(corpus, parts)
-            try:
-                for file in files:
-                    _unpack(file, draft)
-                check_checksums(read_copy(corpus, draft))
-            except InputError:
-                shutil.rmtree(parts, ignore_errors=True)  # they would fail again
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_name(f".{target.name}.lock")), Client() as client:
+            if not (target.is_dir() and any(target.iterdir())):  # or another process was first
+                _assemble(corpus, parts, client).rename(target)
+                shutil.rmtree(parts, ignore_errors=True)
+    except OSError as error:
+        raise InputError(str(error)) from error
+
+
+def _assemble(corpus: Corpus, parts: Path, client: Client) -> Path:
+    """A verified draft of the copy."""
+    downloads, draft = corpus.files_to_download(), parts / "draft"
+    failures: Counter[str] = Counter()  # of each host, so that a spent one is asked last
+    # An archive with no checksum shows itself wrong only once it is unpacked.
+    tries = max(1 if entry.checksum else len(entry.urls) for entry in downloads)
+    while True:
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir(parents=True)
+        progress = tqdm(downloads, desc=corpus.name, unit="file")
+        hosts = {_retrieve(entry, parts / entry.name, client, failures) for entry in progress}
+        try:
+            for entry in downloads:
+                _unpack(parts / entry.name, draft)
+            check_checksums(read_copy(corpus, draft))
+        except InputError:
+            shutil.rmtree(parts, ignore_errors=True)  # they would fail again
+            failures.update(hosts)
+            if not (tries := tries - 1):
                 raise
-            draft.rename(target)
-    except (OSError, ValueError) as error:
-        # Unless another process has finished first, and taken the name and the parts.
-        if not (target.is_dir() and any(target.iterdir())):
-            raise InputError(str(error)) from error
-    shutil.rmtree(parts, ignore_errors=True)
-
-
-def _retrieve(corpus: Corpus, parts: Path) -> list[Path]:
-    checksums = _addresses(corpus)
-    many = len(checksums) > 5
-    pooch.get_logger().setLevel(logging.WARNING)  # it would log two lines a file
-    files = []
-    for url in tqdm(checksums, desc=corpus.name, unit="file", disable=not many):
-        name = url.rpartition("/")[2]
-        downloader = pooch.HTTPDownloader(progressbar=not many, timeout=TIMEOUT, chunk_size=1 << 16)
-        pooch.retrieve(url, checksums[url], fname=name, path=parts, downloader=downloader)
-        files.append(parts / name)
-    return files
-
-
-def _addresses(corpus: Corpus) -> dict[str, str | None]:
-    """Each address to download, with its checksum where one is known."""
-    addresses: dict[str, str | None] = {}
-    facts = corpus.facts()
-    for entry in corpus.downloads:
-        if "{id}" in entry["url"] and facts is not None:
-            for stem, checksum in zip(facts["id"], facts["sha256"], strict=True):
-                addresses[entry["url"].format(id=stem)] = checksum or None
         else:
-            addresses[entry["url"]] = entry.get("checksum")
-    return addresses
+            return draft
+
+
+def _retrieve(entry: Download, path: Path, client: Client, failures: Counter[str]) -> str:
+    """Save a file from the first address that gives it, and return that address's host."""
+    if path.exists():
+        return ""
+    causes = {}
+    for url in sorted(entry.urls, key=lambda url: failures[urlsplit(url).netloc]):
+        host = urlsplit(url).netloc
+        try:
+            client.save(url, path, entry.checksum)
+        except InputError as error:
+            failures[host] += 1
+            causes[url] = f"{url}: {error}"
+        else:
+            return host
+    raise InputError("; ".join(causes.values()))
 
 
 def _unpack(file: Path, draft: Path) -> None:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from emohelp.corpora.catalogue import CORPORA, Corpus, lookup
 from emohelp.corpora.conflicts import check_conflicts
-from emohelp.corpora.copies import find, obtain
+from emohelp.corpora.copies import is_present, obtain
 from emohelp.corpora.emotions import keep_classes
 from emohelp.corpora.joining import join, names_for
 from emohelp.corpora.paths import Locator, readable
@@ -190,19 +190,19 @@ def describe(name: str) -> pd.DataFrame:
 
 
 def overview() -> pd.DataFrame:
-    """A row of facts for each corpus, with ``present`` true where a sound local copy is."""
+    """A row of facts for each corpus, with ``present`` true where a sound local copy is.
+
+    Returns
+    -------
+    DataFrame
+        ``name``, ``title``, ``language``, ``has_audio``, ``has_text``, ``acted``, ``licence``,
+        ``source``, ``citation`` and ``present``. Nothing is downloaded.
+    """
     rows = [
-        {fact: getattr(corpus, fact) for fact in _OVERVIEW} | {"present": _is_present(corpus)}
+        {fact: getattr(corpus, fact) for fact in _OVERVIEW} | {"present": is_present(corpus)}
         for corpus in CORPORA.values()
     ]
     return pd.DataFrame(rows)
-
-
-def _is_present(corpus: Corpus) -> bool:
-    try:
-        return is_demo() or find(corpus) is not None
-    except InputError:
-        return False
 
 
 def _qualify(table: pd.DataFrame, corpus: Corpus) -> pd.DataFrame:

@@ -118,5 +118,5 @@ def test_impossible_classes_are_refused(classes, message):
 
 
 def test_importing_leaves_the_heavy_libraries_alone():
-    code = "import sys, emohelp.corpora; print({'pooch', 'scipy', 'soundfile'} & {*sys.modules})"
+    code = "import sys, emohelp.corpora; print({'requests', 'scipy', 'soundfile'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
