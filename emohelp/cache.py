@@ -1,34 +1,57 @@
-"""A store of arrays, keyed by everything that went into them, the code included."""
+"""A private store of arrays, keyed by their inputs and by the stated version of what made them."""
 
-import ast
 import hashlib
+import shutil
 import zipfile
-from collections.abc import Callable
-from functools import cache, lru_cache
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from emohelp.environment import PACKAGE, cache_dir
+from emohelp.environment import cache_dir
 from emohelp.storage import replacing
 
-Arrays = dict[str, Any]
+# Only these are ours to delete: the cache may have been pointed at a folder that holds more.
+KINDS = ("features", "fingerprints", "pca", "syllables", "evaluations")
 
 
-def remember(kind: str, key: str, compute: Callable[[], Arrays]) -> Arrays:
+def remember(
+    kind: str, key: str, compute: Callable[[], Mapping[str, ArrayLike]]
+) -> dict[str, np.ndarray]:
     """The stored arrays for a key. A missing or damaged entry is computed and stored."""
-    path = cache_dir() / kind / key[:2] / f"{key}.npz"
+    folder = cache_dir() / kind
+    path = folder / key[:2] / f"{key}.npz"
     try:
         with path.open("rb") as file, np.load(file) as stored:  # zip checks each array's CRC
             if stored.files:
                 return dict(stored)
     except (OSError, ValueError, EOFError, RuntimeError, TypeError, zipfile.BadZipFile):
         pass
-    arrays: Arrays = {name: np.asarray(value) for name, value in compute().items()}
-    with replacing(path) as draft:
-        np.savez(draft, **arrays)
+    arrays = {name: np.asarray(value) for name, value in compute().items()}
+    with suppress(OSError):  # a read-only or full cache costs time, and no result
+        for private in (folder, path.parent):
+            private.mkdir(parents=True, exist_ok=True)
+            private.chmod(0o700)
+        with replacing(path) as draft:
+            draft.touch(0o600)
+            np.savez(draft, allow_pickle=False, **arrays)
     return arrays
+
+
+def contents() -> dict[str, tuple[int, int]]:
+    """The number of entries of each kind that the cache holds, and their bytes."""
+    sizes = {kind: [file.stat().st_size for file in _entries(kind)] for kind in KINDS}
+    return {kind: (len(each), sum(each)) for kind, each in sizes.items() if each}
+
+
+def clear() -> None:
+    """Delete all that was computed from recordings. Downloaded corpora stay."""
+    for kind in KINDS:
+        for folder in {file.parent for file in _entries(kind)}:
+            shutil.rmtree(folder)
 
 
 def digest(*parts: object) -> str:
@@ -44,40 +67,16 @@ def digest(*parts: object) -> str:
 
 
 def file_digest(path: Path) -> str:
-    """A key for a file's content. An unchanged file is read once a process."""
+    """A file's SHA-256. An unchanged file is read once a process."""
     status = path.stat()
     return _file_digest(path, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-
-
-@cache
-def code_version(*sources: str) -> str:
-    """A key for files and folders of this package: their code and their shipped weights."""
-    files = [
-        file
-        for source in sources
-        for file in sorted([PACKAGE / source, *(PACKAGE / source).rglob("*")])
-        if file.suffix in (".py", ".npz")
-    ]
-    return digest(
-        [
-            logic(file.read_text(encoding="utf-8")) if file.suffix == ".py" else file_digest(file)
-            for file in files
-        ]
-    )
-
-
-def logic(source: str) -> str:
-    """Python source without comments, docstrings or layout, none of which change a result."""
-    tree = ast.parse(source)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
-            node
-        ):
-            del node.body[0]
-    return ast.dump(tree)
 
 
 @lru_cache(maxsize=1 << 17)
 def _file_digest(path: Path, *_status: int) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _entries(kind: str) -> list[Path]:
+    return list((cache_dir() / kind).glob("[0-9a-f]" * 2 + "/" + "[0-9a-f]" * 32 + ".npz"))

@@ -56,7 +56,7 @@ def is_demo() -> bool:
 
 def require_extra(extra: str) -> None:
     """Raise unless an optional extra is installed and not switched off by ``EMOHELP_WITHOUT``."""
-    name = f"the '{extra}' extra"
+    name = f"the '{extra}' {'extra' if extra in EXTRAS else 'encoder'}"
     if extra in os.environ.get("EMOHELP_WITHOUT", "").split(","):
         raise UnavailableError(f"{name} is switched off by EMOHELP_WITHOUT", name)
     if extra in EXTRAS and find_spec(EXTRAS[extra]) is None:

@@ -1,7 +1,10 @@
 """The errors that are the user's to mend. The command line prints them without a traceback."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class InputError(ValueError):
@@ -22,14 +25,15 @@ class UnavailableError(InputError):
 class BatchError(InputError):
     """Some recordings cannot be used. ``problems`` says why, and ``results`` has the others'."""
 
-    def __init__(self, problems: list[str], results: Any = None) -> None:
+    def __init__(self, problems: list[str], results: "pd.DataFrame | None" = None, advice: str = "") -> None:
         heading = [f"{len(problems)} recordings cannot be used:"] if problems[1:] else []
-        super().__init__("\n  ".join(heading + problems))
+        super().__init__("\n  ".join(heading + problems + [advice] * bool(advice)))
         self.problems = problems
         self.results = results
+        self.advice = advice
 
-    def __reduce__(self) -> tuple[type, tuple[list[str], Any]]:
-        return type(self), (self.problems, self.results)
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return type(self), (self.problems, self.results, self.advice)
 
 
 def require_choice(what: str, value: object, choices: Collection) -> None:

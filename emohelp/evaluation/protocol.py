@@ -1,129 +1,112 @@
-"""Evaluate a system on speakers that it has not heard."""
+"""Train and test systems on the same folds, never on a speaker that they have heard."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import version
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 
-from emohelp.cache import code_version, digest, remember
-from emohelp.errors import InputError, require_choice
-from emohelp.evaluation.folds import Fold, check_classes, check_duplicates, make_folds
+from emohelp.evaluation.folds import Fold, check_folds, given_folds, make_folds
+from emohelp.evaluation.ratings import Ratings
+from emohelp.evaluation.result import Result
 from emohelp.evaluation.scores import Evaluation
-from emohelp.evaluation.tables import Classes, gather
-from emohelp.features.clips import as_clips
-from emohelp.features.extractor import fingerprint
-from emohelp.learning.classifier import moments
+from emohelp.evaluation.screening import refuse_duplicates, screen
 from emohelp.parallel import run_all
-from emohelp.systems import make_system
-from emohelp.systems.base import System
-
-ADAPTATIONS = ("none", "corpus", "speaker")
-_CODE = (
-    "evaluation/protocol.py",
-    "evaluation/folds.py",
-    "learning",
-    "lexical",
-    "prosody",
-    "systems",
-)
+from emohelp.systems.base import System, speaker_arguments
 
 
-def evaluate(
-    data: Any,
-    *,
-    test: Any = None,
-    system: str | System = "light",
-    classes: Classes = None,
-    folds: int | None = None,
-    adapt: str = "none",
-    grouped: bool = True,
-) -> Evaluation:
-    """Train on ``data`` and test on ``test``, or on ``data`` itself, never on a speaker trained on.
+@dataclass(frozen=True)
+class Protocol:
+    """The options of :func:`emohelp.evaluate` that decide what is trained on and what is tested."""
 
-    Both are a corpus name, a manifest's path, a table or a list of those. ``folds`` and
-    ``grouped`` are as in :func:`~emohelp.evaluation.folds.make_folds`. With ``adapt``, each
-    ``"corpus"`` or ``"speaker"`` is standardised on its own unlabelled audio, the test's included:
-    report that as a condition of its own.
-    """
-    system = make_system(system) if isinstance(system, str) else system
-    require_choice("adaptation", adapt, ADAPTATIONS)
-    train = gather(data, classes)
-    test = train if test is None else gather(test, classes)
-    splits = make_folds(train, test, folds, grouped=grouped)
-    check_classes(train, test, splits)
+    target: str
+    folds: int | None
+    fold_column: str | None
+    grouped: bool
+    apart: str | None
+    adapt: str
+    augment: Sequence[str]
+    through: str
+    skip_bad: bool
 
-    def compute() -> dict[str, Any]:
-        known = _features(system, train, adapt)
-        unseen = known if test is train else _features(system, test, adapt)
-        if grouped:
-            refuse_duplicates(system, train, test, splits)
-        labels = train.emotion.to_numpy(str), train["speaker" if grouped else "id"].to_numpy(str)
-        work = partial(_run_fold, system.classifier, known, *labels, unseen)
-        answers = pd.concat(run_all(work, splits, "Folds")).sort_index()
-        return {"columns": list(answers)} | {
-            f"column{number}": answers[name].tolist() for number, name in enumerate(answers)
-        }
+    def run(
+        self, systems: Mapping[str, System], train: pd.DataFrame, test: pd.DataFrame
+    ) -> dict[str, Result]:
+        """Each system's answers. ``test`` may be ``train`` itself."""
+        self._split(train, test)  # hopeless data is refused before the long part
+        extractors = [system.features for system in systems.values()]
+        known = screen(train, extractors, ["", *self.augment], skip_bad=self.skip_bad)
+        unseen = known
+        if test is not train or self.through:
+            unseen = screen(test, extractors, [self.through], skip_bad=self.skip_bad)
+        train, test = known.table, known.table if test is train else unseen.table
+        folds = self._split(train, test)
+        if self.grouped:
+            refuse_duplicates(extractors[0], train, test, folds)
 
-    settings = sorted(system.classifier.get_params().items()), system.features.version()
-    code = type(system.classifier), code_version(*_CODE), version("scikit-learn")
-    key = digest(_identity(train), _identity(test), folds, adapt, grouped, settings, code)
-    # The key cannot see changes to code outside this package.
-    ours = type(system.classifier).__module__.startswith("emohelp.")
-    stored = remember("evaluations", key, compute) if ours else compute()
-    answers = {str(name): stored[f"column{i}"] for i, name in enumerate(stored["columns"])}
-    return Evaluation.of(test, **answers)
+        copies = np.arange(1 + len(self.augment))[:, None] * len(train)
+        folds = [((rows + copies).ravel(), tested) for rows, tested in folds]
+        labels, speakers = (
+            np.tile(train[column].tolist(), len(copies))
+            for column in (self.target, "speaker" if self.grouped else "id")
+        )
+        skipped = tuple(dict.fromkeys(known.skipped + unseen.skipped))
+        results = {}
+        for number, (name, system) in enumerate(systems.items()):
+            inputs = self._adapted(system, known.features[number], train)
+            new = inputs
+            if unseen is not known:
+                new = self._adapted(system, unseen.features[number], test)
+            work = partial(_run_fold, system.classifier, inputs, labels, speakers, new)
+            answers = pd.concat(run_all(work, list(enumerate(folds, 1)), "Folds")).sort_index()
+            results[name] = result_of(test, answers, self.target, skipped)
+        return results
 
+    def _split(self, train: pd.DataFrame, test: pd.DataFrame) -> list[Fold]:
+        if self.fold_column:
+            folds = given_folds(train, self.fold_column)
+        else:
+            folds = make_folds(train, test, self.folds, grouped=self.grouped, apart=self.apart)
+        check_folds(train, test, folds, self.target)
+        return folds
 
-def refuse_duplicates(
-    system: System, train: pd.DataFrame, test: pd.DataFrame, folds: list[Fold]
-) -> None:
-    """Raise if a fold has the same audio on both sides. After extraction this decodes nothing."""
-    if not (train.file.all() and test.file.all()):
-        return
-
-    def marked(table: pd.DataFrame) -> pd.DataFrame:
-        trimmed = getattr(system.features, "trimmed", True)
-        prints = [fingerprint(clip, trimmed) for clip in as_clips(table)]
-        return table[["file", "speaker"]].assign(fingerprint=prints)
-
-    known = marked(train)
-    check_duplicates(known, known if test is train else marked(test), folds)
-
-
-def _identity(table: pd.DataFrame) -> str:
-    audio = [clip.key() for clip in as_clips(table)] if table.file.all() else None
-    columns = ["id", "corpus", "speaker", "emotion", "text", "language"]
-    return digest(audio, table[columns].to_numpy().tolist())
+    def _adapted(self, system: System, features: np.ndarray, table: pd.DataFrame) -> np.ndarray:
+        if self.adapt == "none":
+            return features
+        return system.features.adapted(features, np.resize(table[self.adapt].tolist(), len(features)))
 
 
-def _features(system: System, table: pd.DataFrame, adapt: str) -> np.ndarray:
-    features = system.features.transform(table)
-    if adapt == "none":
-        return features
-    if features.ndim != 2:
-        raise InputError(f"{system.name} has no single vector an utterance, so it cannot adapt")
-    for rows in table.groupby(adapt).indices.values():
-        mean, spread = moments(features[rows])
-        features[rows] = (features[rows] - mean) / spread
-    return features
+def result_of(
+    table: pd.DataFrame, answers: pd.DataFrame, target: str, skipped: tuple[str, ...]
+) -> Result:
+    """The result for a table, given a row of answers for each of its rows."""
+    columns = {name: answers[name].to_numpy() for name in answers}
+    if target == "emotion":
+        return Evaluation.of(table, skipped=skipped, **columns)
+    return Ratings.of(table, target=target, skipped=skipped, **columns)
 
 
 def _run_fold(
-    classifier: Any,
+    classifier: BaseEstimator,
     known: np.ndarray,
     labels: np.ndarray,
     speakers: np.ndarray,
     unseen: np.ndarray,
-    fold: Fold,
+    numbered: tuple[int, Fold],
 ) -> pd.DataFrame:
-    train, test = fold
-    fitted = clone(classifier).fit(known[train], labels[train], speakers[train])
-    probabilities = fitted.predict_proba(unseen[test])
-    answers = pd.DataFrame(probabilities, test, [f"p_{name}" for name in fitted.classes_])
-    deciders = {"predicted": probabilities} | fitted.variants(unseen[test])
-    return answers.assign(
-        **{name: fitted.classes_[s.argmax(axis=1)] for name, s in deciders.items()}
-    )
+    number, (train, test) = numbered
+    fitted = clone(classifier)
+    fitted.fit(known[train], labels[train], **speaker_arguments(fitted, speakers[train]))
+    answers = {"fold": number}
+    if hasattr(fitted, "predict_proba"):
+        probabilities = fitted.predict_proba(unseen[test])
+        answers["predicted"] = fitted.classes_[probabilities.argmax(axis=1)]
+        answers |= {f"p_{c}": p for c, p in zip(fitted.classes_, probabilities.T, strict=True)}
+    else:
+        answers["predicted"] = fitted.predict(unseen[test])
+    if hasattr(fitted, "variants"):
+        for name, scores in fitted.variants(unseen[test]).items():
+            answers[name] = fitted.classes_[scores.argmax(axis=1)]
+    return pd.DataFrame(answers, test)

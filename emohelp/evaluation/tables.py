@@ -1,27 +1,15 @@
 """Put together the table of utterances that an experiment trains or tests on."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from emohelp import corpora
 from emohelp.audio import distortions
-from emohelp.corpora.emotions import keep_classes
 from emohelp.errors import InputError
 
 Classes = str | Sequence[str] | None
-
-
-def gather(data: Any, classes: Classes = None) -> pd.DataFrame:
-    """One table from a corpus name, a manifest's path, a table, or a list of those."""
-    if isinstance(data, str | Path):
-        return corpora.load(data, classes)
-    if not isinstance(data, pd.DataFrame):
-        data = pd.concat([gather(part) for part in data])
-    table = data.reset_index(drop=True)
-    return table if classes is None else keep_classes(table, classes, name_of(table))
+Recipes = str | Sequence[str]
 
 
 def name_of(table: pd.DataFrame) -> str:
@@ -29,14 +17,50 @@ def name_of(table: pd.DataFrame) -> str:
     return "+".join(table.corpus.unique())
 
 
-def through(table: pd.DataFrame, *recipes: str) -> pd.DataFrame:
-    """The table as heard through a simulated channel, once for each recipe; ``""`` is clean.
+def require_column(table: pd.DataFrame, name: str, *, filled: bool = True) -> str:
+    """The table's own spelling of a column's name. Raises if it is absent or has empty cells."""
+    found = next((c for c in table if str(c).casefold() == name.casefold()), None)
+    if found is None:
+        raise InputError(f"{name_of(table)} has no column {name}; choose from {', '.join(table)}")
+    empty = table.id[table[found].isna() | (table[found] == "")]
+    if filled and len(empty):
+        raise InputError(f"{name_of(table)}: its {name} is empty for {', '.join(empty[:5])}")
+    return str(found)
 
-    See :func:`emohelp.audio.distortions.distort` for recipes.
-    """
-    for recipe in recipes:
+
+def recipes_of(recipes: Recipes) -> list[str]:
+    """One recipe or several as a checked list. ``"none"`` stands for no recipe."""
+    listed = [recipes] if isinstance(recipes, str) else recipes
+    listed = [recipe for recipe in dict.fromkeys(listed) if recipe not in ("", "none")]
+    for recipe in listed:
         distortions.parse(recipe)
-    return pd.concat([table.assign(distortion=recipe) for recipe in recipes], ignore_index=True)
+    return listed
+
+
+def through(table: pd.DataFrame, *recipes: str) -> pd.DataFrame:
+    """The table as heard through a simulated channel, once for each recipe.
+
+    Parameters
+    ----------
+    table : DataFrame
+        As :func:`emohelp.corpora.load` gives it.
+    *recipes : str
+        See :func:`emohelp.audio.distortions.distort`. ``""`` leaves the audio as it is.
+
+    Returns
+    -------
+    DataFrame
+        The copies one after the other, with their recipe in ``distortion``.
+
+    Examples
+    --------
+    >>> through(pd.DataFrame({"file": ["a.wav"]}), "", "telephone").distortion.tolist()
+    ['', 'telephone']
+    """
+    recipes_of(recipes)
+    before = table.get("distortion", pd.Series("", table.index)).fillna("")
+    copies = [table.assign(distortion=(before + " " + recipe).str.strip()) for recipe in recipes]
+    return pd.concat(copies, ignore_index=True)
 
 
 def with_share(table: pd.DataFrame, emotion: str, share: float, *, seed: int = 0) -> pd.DataFrame:
@@ -52,7 +76,7 @@ def with_share(table: pd.DataFrame, emotion: str, share: float, *, seed: int = 0
     return pd.concat(kept).sort_index().reset_index(drop=True)
 
 
-def anger_task(data: Any, *, distortion: str = "", seed: int = 0) -> pd.DataFrame:
+def anger_task(data: "corpora.Data", *, distortion: str = "", seed: int = 0) -> pd.DataFrame:
     """Polzehl's task: anger against all else, at 40 to 60."""
-    table = with_share(gather(data, "anger,non-anger"), "anger", 0.4, seed=seed)
+    table = with_share(corpora.load(data, "anger,non-anger"), "anger", 0.4, seed=seed)
     return through(table, distortion)

@@ -1,23 +1,34 @@
 """One utterance, however it was given: a row of a table, a path or an array."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from emohelp.audio import RATE, distortions, files, speech
-from emohelp.cache import code_version, digest, file_digest
+from emohelp.cache import digest, file_digest
 from emohelp.errors import InputError
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 Spans = tuple[tuple[float, float], ...]
+Recordings: TypeAlias = "pd.DataFrame | str | Path | Iterable[str | Path | np.ndarray | Clip]"
+
+# Untrimmed, a stretch of speech keeps up to so many seconds of the pause on each side.
+MARGIN = 2.0
 
 
 class Piece(NamedTuple):
-    """Up to 30 s of checked speech at 16 kHz, and its labelled syllables if it has any."""
+    """A stretch of speech at 16 kHz, its labelled syllables if it has any, and where it lay."""
 
     samples: np.ndarray
     syllables: Spans | None = None
+    start: float = 0.0
+    end: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +48,9 @@ class Clip:
         if self.samples is None and not Path(self.name).is_file():
             files.read(self.name)  # says what is wrong with the path
         content = file_digest(Path(self.name)) if self.samples is None else self.samples
-        version = code_version("audio", "features/clips.py")
+        versions = files.VERSION, speech.VERSION, distortions.VERSION
         span = self.start, self.end, self.channel
-        return digest(content, span, self.distortion, self.syllables, version)
+        return digest(content, span, self.distortion, self.syllables, versions)
 
     def read(self) -> np.ndarray:
         """The samples as recorded, at 16 kHz."""
@@ -48,34 +59,53 @@ class Clip:
         return files.read(self.name, start=self.start, end=self.end, channel=self.channel)
 
     def pieces(self, *, trimmed: bool = True) -> list[Piece]:
-        """Read, check, distort and trim the clip, and cut it up if it is long."""
-        samples, offset = self.read(), 0.0
-        try:
-            speech.require_speech(samples)
-        except InputError as error:
-            raise InputError(f"{self.name}: {error}") from None
+        """Read and distort the clip, and return its stretches of speech, each at one level."""
+        return list(self.each_piece(trimmed=trimmed))
+
+    def each_piece(self, *, trimmed: bool = True) -> Iterator[Piece]:
+        """The same one at a time, so that a long recording is not held twice."""
+        samples, spans = self._heard()
+        delay = distortions.delay(self.distortion)
+        pauses = [(a[1] + b[0]) / 2 for a, b in zip(spans, spans[1:], strict=False)]
+        for (start, end), low, high in zip(spans, [0, *pauses], [*pauses, np.inf], strict=True):
+            if not trimmed:
+                first, last = max(start - MARGIN, low), min(end + MARGIN, high)
+                yield Piece(samples[round(first * RATE) : round(last * RATE)], None, start, end)
+                continue
+            shifted = ((a + delay - start, b + delay - start) for a, b in self.syllables or ())
+            inside = tuple(span for span in shifted if span[1] > 0 and span[0] < end - start)
+            yield Piece(speech.cut(samples, start, end), inside or None, start, end)
+
+    def _heard(self) -> tuple[np.ndarray, list[tuple[float, float]]]:
+        samples = self.read()
+        if len(samples) < speech.MIN_SECONDS * RATE:
+            raise InputError(f"{self.name}{self._span()}: too short: 0.2 s of speech is needed")
+        spans = speech.stretches(samples)
+        if not spans:
+            raise InputError(f"{self.name}{self._span()}: no speech was found")
+        if not self.distortion:
+            return samples, spans
         samples = distortions.distort(samples, self.distortion)
-        if trimmed:
-            samples, offset = speech.trim(samples)
-        parts = speech.pieces(samples)
-        if self.syllables is None or len(parts) > 1:
-            return [Piece(part) for part in parts]
-        offset -= distortions.delay(self.distortion)
-        shifted = tuple((start - offset, end - offset) for start, end in self.syllables)
-        inside = tuple(span for span in shifted if span[1] > 0 and span[0] < len(samples) / RATE)
-        return [Piece(samples, inside or None)]
+        # A simulation that drowns the speech must lower a score, not drop the clip from it.
+        delay = distortions.delay(self.distortion)
+        return samples, speech.stretches(samples) or [(a + delay, b + delay) for a, b in spans]
+
+    def _span(self) -> str:
+        return "" if self.start is None else f" from {self.start:g} s"
 
 
-def as_clips(recordings: Any, rate: int | None = None) -> list[Clip]:
-    """Clips from a corpus table, or from a sequence of paths, clips or arrays at ``rate`` Hz."""
+def as_clips(recordings: Recordings, rate: int | None = None) -> list[Clip]:
+    """Clips from a table, or from a sequence of paths, clips or arrays at ``rate`` Hz."""
     if hasattr(recordings, "columns"):
-        return [_from_row(row) for row in recordings.to_dict("records")]
-    if isinstance(recordings, str | Path):
+        from emohelp.corpora import recordings_of
+
+        return [_from_row(row) for row in recordings_of(recordings).to_dict("records")]
+    if isinstance(recordings, str | PathLike):
         recordings = [recordings]
     return [_from_item(item, number, rate) for number, item in enumerate(recordings)]
 
 
-def _from_row(row: dict[str, Any]) -> Clip:
+def _from_row(row: Mapping[str, Any]) -> Clip:
     given = {name: value for name, value in row.items() if value == value}  # NaN is "not given"
     if not given.get("file"):
         raise InputError(f"{given.get('corpus', 'the table')} has no audio; use --system salience")
@@ -83,15 +113,16 @@ def _from_row(row: dict[str, Any]) -> Clip:
         str(given["file"]),
         start=given.get("start"),
         end=given.get("end"),
+        channel=int(given["channel"]) if given.get("channel") else None,
         distortion=given.get("distortion", ""),
         syllables=given.get("syllables") or None,
     )
 
 
-def _from_item(item: Any, number: int, rate: int | None) -> Clip:
+def _from_item(item: "str | Path | np.ndarray | Clip", number: int, rate: int | None) -> Clip:
     if isinstance(item, Clip):
         return item
-    if isinstance(item, str | Path):
+    if isinstance(item, str | PathLike):
         return Clip(str(item))
     if rate is None:
         raise InputError("an array has no sample rate of its own; state it with rate=...")

@@ -4,9 +4,9 @@ from typing import Self
 
 import numpy as np
 from numba import njit
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from emohelp.learning.calibration import softmax
 
 _STRETCHES = 1 << 16
 
@@ -17,6 +17,8 @@ class Network(ClassifierMixin, BaseEstimator):
     It runs a fixed number of ``epochs``, so no held-out data decides when to stop. ``noise``
     is the standard deviation of Gaussian noise on the training inputs.
     """
+
+    learned = ("first_", "first_bias_", "second_", "second_bias_")
 
     def __init__(
         self,
@@ -88,7 +90,7 @@ class Network(ClassifierMixin, BaseEstimator):
 
     def _forward(self, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         hidden = np.tanh(inputs @ self.first_ + self.first_bias_)
-        return hidden, softmax(hidden @ self.second_ + self.second_bias_)
+        return hidden, softmax(hidden @ self.second_ + self.second_bias_, axis=1)
 
 
 @njit(cache=True, nogil=True, fastmath=True, error_model="numpy")

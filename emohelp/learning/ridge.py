@@ -1,9 +1,16 @@
-"""Ridge classification, which can leave each speaker out without training again."""
+"""Ridge classification and regression, which choose their penalty on held-out speakers."""
+
+from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
 
+from emohelp.learning import linear
 from emohelp.learning.calibration import balanced_weights, fit_sharpness, log_loss
-from emohelp.learning.classifier import Classifier, moments
+from emohelp.learning.classifier import FLOATS, Classifier, group_numbers, moments
+from emohelp.learning.least_squares import Rows, solutions
 
 
 class Ridge(Classifier):
@@ -12,7 +19,14 @@ class Ridge(Classifier):
     Features are standardised and squashed by ``tanh(z / 2)``, so that no outlier decides. Of
     ``penalties``, which are relative to a row's squared length, the one with the lowest log loss on
     held-out training speakers is used. ``emphasis`` holds (count, weight) for runs of features.
+
+    Examples
+    --------
+    >>> Ridge().fit([[0], [1], [8], [9]], ["low", "low", "high", "high"]).predict([[7]]).tolist()
+    ['high']
     """
+
+    learned = ("mean_", "spread_", "weights_")
 
     def __init__(
         self,
@@ -23,27 +37,26 @@ class Ridge(Classifier):
         self.penalties = penalties
         self.emphasis = emphasis
 
-    def learn(self, inputs: np.ndarray, targets: np.ndarray, speakers: np.ndarray) -> np.ndarray:
+    def learn(self, inputs: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> np.ndarray:
         self.mean_, self.spread_ = moments(inputs)
-        squashed = self._squash(inputs)
-        emphasis = self.weigh(squashed, targets, speakers)
-        squashed *= emphasis
-        self.weights_, held_out = fit_ridge(squashed, targets, speakers, self.penalties)
+
+        def squashed(rows: np.ndarray) -> np.ndarray:
+            return linear.squash(inputs[rows], self.mean_, self.spread_)
+
+        emphasis = self.weigh(squashed, targets, groups).astype(np.float32)
+        self.weights_, held_out = fit_ridge(
+            lambda rows: squashed(rows) * emphasis, targets, groups, self.penalties
+        )
         self.weights_[:-1] *= emphasis[:, None]
         return held_out
 
-    def weigh(self, inputs: np.ndarray, targets: np.ndarray, speakers: np.ndarray) -> np.ndarray:
+    def weigh(self, rows: Rows, targets: np.ndarray, groups: np.ndarray) -> np.ndarray:
         """How much each feature counts."""
-        counts, weights = zip(*self.emphasis or [(inputs.shape[1], 1.0)], strict=True)
+        counts, weights = zip(*self.emphasis or [(len(self.mean_), 1.0)], strict=True)
         return np.repeat(weights, counts)
 
     def scores(self, inputs: np.ndarray) -> np.ndarray:
-        return self._squash(inputs) @ self.weights_[:-1] + self.weights_[-1]
-
-    def _squash(self, inputs: np.ndarray) -> np.ndarray:
-        scaled = np.asarray(inputs, np.float32) - self.mean_
-        scaled /= 2 * self.spread_
-        return np.tanh(scaled, out=scaled)
+        return linear.outputs(inputs, self.mean_, self.spread_, self.weights_)
 
 
 class LayerRidge(Ridge):
@@ -57,60 +70,69 @@ class LayerRidge(Ridge):
         self.penalties = penalties
         self.runs = runs
 
-    def weigh(self, inputs: np.ndarray, targets: np.ndarray, speakers: np.ndarray) -> np.ndarray:
+    def weigh(self, rows: Rows, targets: np.ndarray, groups: np.ndarray) -> np.ndarray:
         by_class = np.argsort(targets, kind="stable")
-        rows = by_class[np.linspace(0, len(targets) - 1, min(400, len(targets))).astype(int)]
-        few = np.unique(targets[rows], return_inverse=True)[1]
-        runs = np.array_split(inputs[rows], self.runs, axis=1)
+        some = by_class[np.linspace(0, len(targets) - 1, min(400, len(targets))).astype(int)]
+        few = np.unique(targets[some], return_inverse=True)[1]
+        sample, speakers = rows(some), group_numbers(groups[some], few)
+        runs = np.array_split(sample, min(self.runs, sample.shape[1]), axis=1)
         losses = [
-            _calibrated_loss(fit_ridge(run, few, speakers[rows], (0.3,))[1], few) for run in runs
+            _calibrated_loss(fit_ridge(run.__getitem__, few, speakers, (0.3,))[1], few)
+            for run in runs
         ]
         gains = np.maximum(np.log(few.max() + 1) - np.array(losses), 1e-3)
         return np.repeat((gains / gains.max()) ** 2, [run.shape[1] for run in runs])
 
 
-def fit_ridge(
-    inputs: np.ndarray,
-    targets: np.ndarray,
-    speakers: np.ndarray,
-    penalties: tuple[float, ...],
-) -> tuple[np.ndarray, np.ndarray]:
-    """Weights (features + 1, classes), the last being the bias, and each row's held-out scores.
+class RatingRidge(RegressorMixin, BaseEstimator):
+    """Ridge regression for ratings, on features squashed as in :class:`Ridge`.
 
-    With the hat matrix H, leaving out a speaker's rows g turns their residuals r into
-    ``(I - H[g, g])^-1 r``. One eigendecomposition serves all speakers and penalties.
+    Least squares pulls predictions towards the mean, which the concordance correlation punishes.
+    So they are stretched until those of held-out training speakers spread as the ratings do.
     """
-    root = np.sqrt(balanced_weights(targets))[:, None].astype(np.float32)
-    constant = np.linalg.norm(inputs) / np.sqrt(len(inputs)) + 1e-6  # large: a nearly free bias
-    design = np.hstack([inputs, np.full((len(inputs), 1), constant, np.float32)])
-    design *= root
+
+    learned = ("mean_", "spread_", "weights_")
+    __metadata_request__fit = {"groups": True}
+
+    def __init__(self, *, penalties: tuple[float, ...] = (0.1, 0.3, 1.0, 3.0)) -> None:
+        self.penalties = penalties
+
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Train. ``groups`` are the speakers."""
+        inputs, ratings = validate_data(
+            self, X, y, dtype=FLOATS, y_numeric=True, ensure_min_samples=2
+        )
+        self.mean_, self.spread_ = moments(inputs)
+        centred = (ratings - ratings.mean())[:, None]
+        fits = solutions(
+            lambda rows: linear.squash(inputs[rows], self.mean_, self.spread_),
+            centred,
+            np.ones(len(ratings)),
+            group_numbers(groups, ratings),
+            self.penalties,
+        )
+        weights, held_out = min(fits, key=lambda fit: np.sum((fit[1] - centred) ** 2))
+        # The limit keeps features that know nothing from being stretched into confident noise.
+        self.weights_ = weights * min(centred.std() / (held_out.std() + 1e-12), 2)
+        self.weights_[-1] += ratings.mean()
+        return self
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Each row's rating."""
+        check_is_fitted(self)
+        inputs = validate_data(self, X, dtype=FLOATS, reset=False)
+        return linear.outputs(inputs, self.mean_, self.spread_, self.weights_)[:, 0]
+
+
+def fit_ridge(
+    rows: Rows, targets: np.ndarray, groups: np.ndarray, penalties: tuple[float, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The best penalty's weights (features + 1, classes), and each row's held-out scores."""
     classes = targets.max() + 1
-    wanted = (np.eye(classes)[targets] - 1 / classes) * root
-    values, vectors = _spectrum(design)
-    along = vectors.T @ wanted
-    shrinks = values / (values + np.array(penalties)[:, None] * constant**2)
-    held_out = wanted - vectors @ (shrinks[:, :, None] * along)  # residuals, for each penalty
-    for speaker in np.unique(speakers):
-        rows = speakers == speaker
-        hats = (vectors[rows] * shrinks[:, None, :]) @ vectors[rows].T
-        held_out[:, rows] = np.linalg.solve(np.eye(rows.sum()) - hats, held_out[:, rows])
-    held_out = (wanted - held_out) / root
-    best = np.argmin([_calibrated_loss(scores, targets) for scores in held_out])
-    duals = vectors @ (along / (values + penalties[best] * constant**2)[:, None])
-    weights = design.T @ duals.astype(np.float32)
-    weights[-1] *= constant
-    return weights, held_out[best]
+    wanted = np.eye(classes)[targets] - 1 / classes
+    fits = list(solutions(rows, wanted, balanced_weights(targets), groups, penalties))
+    return min(fits, key=lambda fit: _calibrated_loss(fit[1], targets)) if fits[1:] else fits[0]
 
 
 def _calibrated_loss(scores: np.ndarray, targets: np.ndarray) -> float:
     return log_loss(fit_sharpness(scores, targets) * scores, targets)
-
-
-def _spectrum(design: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Eigenvalues and vectors of ``design @ design.T``, through the smaller of its two products."""
-    if len(design) <= design.shape[1]:
-        values, vectors = np.linalg.eigh((design @ design.T).astype(float))
-        return np.maximum(values, 0), vectors
-    values, right = np.linalg.eigh((design.T @ design).astype(float))
-    real = values > 1e-7 * values[-1]
-    return values[real], design @ (right[:, real] / np.sqrt(values[real]))

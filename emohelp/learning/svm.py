@@ -5,7 +5,7 @@ from sklearn.svm import SVC
 
 from emohelp.learning.calibration import balanced_weights
 from emohelp.learning.classifier import Classifier, inner_folds, moments
-from emohelp.prosody.ranking import gain_ratio
+from emohelp.learning.ranking import gain_ratio
 
 _LARGEST_KERNEL = 8000
 
@@ -40,14 +40,16 @@ class LinearSvm(Classifier):
     best on held-out training speakers. With no ``sizes``, all features are kept.
     """
 
+    learned = ("mean_", "spread_", "weights_", "chosen_")
+
     def __init__(self, *, sizes: tuple[int, ...] = (), cost: float = 1.0) -> None:
         self.sizes = sizes
         self.cost = cost
 
-    def learn(self, inputs: np.ndarray, targets: np.ndarray, speakers: np.ndarray) -> np.ndarray:
+    def learn(self, inputs: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> np.ndarray:
         self.mean_, self.spread_, self.weights_ = self._fit_sizes(inputs, targets)
         held_out = np.zeros((len(self.weights_), len(targets), len(self.classes_)))
-        for train, test in inner_folds(speakers, 3):
+        for train, test in inner_folds(groups, 3):
             held_out[:, test] = _apply(
                 inputs[test], *self._fit_sizes(inputs[train], targets[train])
             )

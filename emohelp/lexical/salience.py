@@ -44,6 +44,8 @@ class EmotionalSalience(TransformerMixin, BaseEstimator):
         ``n(w, e)`` and ``i(w, e)``: shape (words, classes).
     """
 
+    learned = ("prior_", "vocabulary_", "salience_", "counts_", "class_salience_")
+
     def __init__(
         self,
         *,

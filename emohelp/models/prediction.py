@@ -1,119 +1,110 @@
 """Apply a model, or just its features, to a batch of recordings."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
-from emohelp.audio import RATE, speech
-from emohelp.audio.files import find_audio
 from emohelp.errors import BatchError, InputError, require_choice
-from emohelp.features.clips import Clip, as_clips
-from emohelp.models import files
-from emohelp.systems import make_system
-from emohelp.systems.base import System
-
-FEATURE_SYSTEMS = ("gist", "prosody", "compare", "light", "encoder")
+from emohelp.features.clips import Recordings
+from emohelp.models import answers
+from emohelp.models.judges import Model, judge_for
+from emohelp.systems import SYSTEMS, make_system
 
 
 def predict(
-    audio: Any,
+    audio: "Recordings | np.ndarray",
     *,
-    model: System | str | Path | None = None,
+    model: "Model | None" = None,
     rate: int | None = None,
     channel: int | None = None,
     timeline: bool = False,
+    adapt: bool = False,
 ) -> pd.DataFrame:
-    """The columns ``file``, ``emotion`` and ``p_<class>``, with a row for each recording.
+    """Name the emotion of each recording, from its stretches of speech. Nothing is kept on disk.
 
-    ``audio`` is a path, a folder, an array at ``rate`` Hz, or a list of those. ``channel`` counts
-    from 1. With ``timeline``, each stretch of speech gets a row, with ``start`` and ``end`` in
-    seconds. A bad recording raises :class:`~emohelp.errors.BatchError`, which holds the others' rows.
+    Parameters
+    ----------
+    audio : path, folder, ndarray, a list of those, or DataFrame
+        A table needs a ``file`` column, and keeps its other columns.
+    model : {"light", "standard", "large"}, path or System, optional
+        By default ``standard``, or ``light`` with a notice if its encoder cannot be had.
+    rate : int, optional
+        The sample rate of arrays.
+    channel : int, optional
+        Counts from 1. By default the channels are mixed.
+    timeline : bool
+        Give a row for each stretch of speech, with ``start`` and ``end`` in seconds.
+    adapt : bool
+        Centre on the batch, which must come from one source and hold a mix of emotions.
+
+    Returns
+    -------
+    DataFrame
+        ``file``, ``emotion`` and ``p_<class>``; or ``file`` and the rating that the model learned.
+
+    Raises
+    ------
+    BatchError
+        If a recording is unreadable or holds no speech. Its ``results`` has the others' rows.
+
+    Examples
+    --------
+    >>> from emohelp import corpora
+    >>> list(predict(corpora.load("emodb").file[0], model="light"))
+    ['file', 'emotion', 'p_anger', 'p_happiness', 'p_neutral', 'p_sadness']
     """
-    system = model if isinstance(model, System) else files.load(model)
-
-    def judge(clips: list[Clip], rows: list[Any]) -> pd.DataFrame:
-        probabilities = np.empty((0, len(system.classes_)))
-        if rows:
-            probabilities = system.classifier_.predict_proba(system.features.stack(rows))
-        table = pd.DataFrame(probabilities, columns=[f"p_{name}" for name in system.classes_])
-        table.insert(0, "emotion", system.classes_[probabilities.argmax(axis=1)])
-        for name in ("end", "start") if timeline else ():
-            table.insert(0, name, [getattr(clip, name) for clip in clips])
-        table.insert(0, "file", [clip.name for clip in clips])
-        return table
-
-    clips = _clips(audio, rate, channel)
-    if not timeline:
-        return _tabulate(judge, clips, system.features.attempt(clips))
-    stretches, rows = [], []
-    for clip in clips:  # one recording in memory at a time
-        try:
-            found = _stretches(clip)
-            rows += system.features.attempt(found)
-        except InputError as error:
-            found = [clip]
-            rows.append(error)
-        stretches += [replace(stretch, samples=None) for stretch in found]
-    return _tabulate(judge, stretches, rows)
+    clips, judge = answers.clips_of(audio, rate, channel), judge_for(model)
+    rows, sources, problems = [], list[int](), []
+    for number, judged in enumerate(answers.batch(judge, clips, adapt=adapt)):
+        if isinstance(judged, InputError):
+            problems.append(str(judged))
+        else:
+            rows += answers.rows(judge, judged, timeline=timeline)
+            sources += [number] * (len(rows) - len(sources))
+    table = pd.DataFrame(rows, columns=answers.columns(judge, timeline=timeline))
+    if isinstance(audio, pd.DataFrame):
+        own = audio.drop(columns="file", errors="ignore").iloc[sources].reset_index(drop=True)
+        table = table.join(own.rename(columns={name: f"own_{name}" for name in table}))
+    if problems:
+        raise BatchError(problems, table)
+    return table
 
 
 def extract_features(
-    audio: Any, *, system: str = "light", rate: int | None = None, channel: int | None = None
+    audio: "Recordings | np.ndarray",
+    *,
+    system: str = "light",
+    rate: int | None = None,
+    channel: int | None = None,
 ) -> pd.DataFrame:
-    """A ``file`` column and one for each feature. ``gist`` gives a row for each syllable.
+    """A system's features of each recording.
 
-    The arguments and the errors are those of :func:`predict`.
+    Parameters
+    ----------
+    audio, rate, channel
+        As in :func:`predict`, whose errors this shares.
+    system : str
+        Any system of the voice alone.
+
+    Returns
+    -------
+    DataFrame
+        ``file``, and a column for each feature. ``gist`` gives a row for each syllable.
+
+    Examples
+    --------
+    >>> from emohelp import corpora
+    >>> "pitch_mean" in extract_features(corpora.load("emodb").file[0], system="prosody")
+    True
     """
-    require_choice("feature set", system, FEATURE_SYSTEMS)
-    extractor = make_system(system).features
-
-    def collect(clips: list[Clip], rows: list[Any]) -> pd.DataFrame:
-        if not rows:
-            return pd.DataFrame({"file": []})
-        blocks = [np.atleast_2d(row) for row in rows]
-        names = [f"{system}_{number}" for number in range(blocks[0].shape[1])]
-        if hasattr(extractor, "get_feature_names_out"):
-            names = extractor.get_feature_names_out()
-        table = pd.DataFrame(np.concatenate(blocks), columns=names)
-        table.insert(0, "file", np.repeat([clip.name for clip in clips], list(map(len, blocks))))
-        return table
-
-    clips = _clips(audio, rate, channel)
-    return _tabulate(collect, clips, extractor.attempt(clips))
-
-
-def _clips(audio: Any, rate: int | None, channel: int | None) -> list[Clip]:
-    items: list[Any] = []
-    for item in [audio] if isinstance(audio, str | Path | np.ndarray) else audio:
-        if isinstance(item, str | Path):
-            items += [Clip(str(path), channel=channel) for path in find_audio([item])]
-        elif channel is None:
-            items.append(item)
-        else:
-            raise InputError("channel= is for files; pass one column of the array instead")
-    return as_clips(items, rate)
-
-
-def _stretches(clip: Clip) -> list[Clip]:
-    samples = clip.read()
-    spans = speech.segments(samples)
-    if not spans:
-        raise InputError(f"{clip.name}: no speech was found")
-    return [
-        Clip(clip.name, samples[round(start * RATE) : round(end * RATE)], start, end)
-        for start, end in spans
-    ]
-
-
-def _tabulate(
-    build: Callable[[list[Clip], list[Any]], pd.DataFrame], clips: list[Clip], rows: list[Any]
-) -> pd.DataFrame:
-    good = [index for index, row in enumerate(rows) if not isinstance(row, InputError)]
-    table = build([clips[index] for index in good], [rows[index] for index in good])
-    if problems := [str(row) for row in rows if isinstance(row, InputError)]:
+    require_choice("feature set", system, [s for s in SYSTEMS if s not in ("salience", "fusion")])
+    extractor, clips = make_system(system).features, answers.clips_of(audio, rate, channel)
+    found = list(zip(clips, extractor.attempt(clips), strict=True))
+    good = [(clip.name, np.atleast_2d(row)) for clip, row in found if not isinstance(row, InputError)]
+    table = pd.DataFrame(np.concatenate([block for _, block in good]) if good else [])
+    table.columns = [f"{system}_{number}" for number in table]
+    if good and hasattr(extractor, "get_feature_names_out"):
+        table.columns = extractor.get_feature_names_out()
+    table.insert(0, "file", [name for name, block in good for _ in block])
+    if problems := [str(row) for _, row in found if isinstance(row, InputError)]:
         raise BatchError(problems, table)
     return table

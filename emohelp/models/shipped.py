@@ -3,7 +3,7 @@
 from emohelp import corpora
 from emohelp.models import files
 from emohelp.models.training import train
-from emohelp.systems.detection import rebuild_shipped_detector
+from emohelp.study.detection import rebuild_shipped_detector
 
 CORPORA = ("emodb", "cremad")
 CLASSES = ("anger", "happiness", "sadness", "neutral")

@@ -1,45 +1,71 @@
-"""Train a system on all of some data, and score it on other data."""
+"""Train a system on all of some data."""
 
-from collections.abc import Sequence
-from typing import Any
+import numpy as np
 
-from sklearn.base import clone
+from emohelp import corpora
+from emohelp.evaluation.folds import check_folds, make_folds
+from emohelp.evaluation.partition import partition
+from emohelp.evaluation.screening import refuse_duplicates, screen
+from emohelp.evaluation.tables import Classes, Recipes, recipes_of, require_column
+from emohelp.systems.base import System, speaker_arguments
+from emohelp.systems.choice import Choice, one
 
-from emohelp.evaluation.folds import check_classes, make_folds
-from emohelp.evaluation.protocol import refuse_duplicates
-from emohelp.evaluation.scores import Evaluation
-from emohelp.evaluation.tables import Classes, gather, through
-from emohelp.systems import make_system
-from emohelp.systems.base import System
+COPIES = ("varied", "varied=2")
 
 
 def train(
-    data: Any,
+    data: corpora.Data,
     *,
-    system: str | System = "light",
+    system: Choice = "light",
     classes: Classes = None,
-    augment: Sequence[str] = (),
+    target: str = "emotion",
+    augment: Recipes | None = None,
+    skip_bad: bool = False,
 ) -> System:
-    """A trained system, with probabilities calibrated on held-out speakers.
+    """Train a system, with probabilities calibrated on held-out speakers.
 
-    ``data`` is a corpus name, a manifest's path, a table or a list of those. Each recipe in
-    ``augment``, such as ``"telephone"``, adds a distorted copy of every recording.
+    Parameters
+    ----------
+    data : str, Path, DataFrame or a list of those
+        With a ``split`` column, only its ``train`` rows are used.
+    system : str or System
+        What to train.
+    classes : str or list of str, optional
+        Keep these classes. ``"anger,non-anger"`` pools all but anger.
+    target : str
+        ``emotion``, or a numeric column to regress on.
+    augment : str or list of str, optional
+        Each recipe adds a distorted copy of every recording. By default a system of the voice gets
+        two ``varied`` copies, so that it stands noise. ``"none"`` adds none.
+    skip_bad : bool
+        Go on without unusable recordings, and list them in the model's ``skipped_``.
+
+    Returns
+    -------
+    System
+
+    Examples
+    --------
+    >>> train("emodb", classes="anger,sadness", augment="none").classes_.tolist()
+    ['anger', 'sadness']
     """
-    model = make_system(system) if isinstance(system, str) else clone(system)
+    model, table = one(system, target), corpora.load(data, classes, target=target)
+    target = require_column(table, target)
+    if "split" in table and set(table.split) != {"train"}:
+        table = partition(table, "split")[0]
     if "calibrate" in model.classifier.get_params():
         model.classifier.set_params(calibrate=True)
-    table = gather(data, classes)
+    by_default = () if model.features.reads_text else COPIES
+    recipes = ["", *recipes_of(by_default if augment is None else augment)]
+
+    check_folds(table, table, make_folds(table, table, max(2, table.speaker.nunique())), target)
+    usable = screen(table, [model.features], recipes, skip_bad=skip_bad)
+    table = usable.table
     folds = make_folds(table, table, max(2, table.speaker.nunique()))
-    check_classes(table, table, folds)
-    model.features.transform(table)  # names every bad recording at once
-    refuse_duplicates(model, table, table, folds)
-    table = through(table, "", *augment) if augment else table
-    return model.fit(table, table.emotion)
-
-
-def assess(model: System, data: Any) -> Evaluation:
-    """Score a trained model on data of its classes. Whether it has met those speakers is unknown."""
-    table = gather(data, list(model.classes_))
-    probabilities = model.predict_proba(table)
-    columns = {f"p_{name}": probabilities[:, i] for i, name in enumerate(model.classes_)}
-    return Evaluation.of(table, predicted=model.classes_[probabilities.argmax(axis=1)], **columns)
+    check_folds(table, table, folds, target)
+    refuse_duplicates(model.features, table, table, folds)
+    labels, speakers = (np.tile(table[name].tolist(), len(recipes)) for name in (target, "speaker"))
+    model.classifier.fit(usable.features[0], labels, **speaker_arguments(model.classifier, speakers))
+    model.target_, model.skipped_ = target, usable.skipped
+    model.corpora_ = tuple(name for name in table.corpus.unique() if name in corpora.CORPORA)
+    return model

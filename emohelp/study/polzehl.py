@@ -11,7 +11,7 @@ from emohelp.evaluation.scores import Evaluation
 from emohelp.evaluation.tables import anger_task
 from emohelp.lexical.salience import EmotionalSalience
 from emohelp.lexical.tokens import tokenize
-from emohelp.prosody.ranking import gain_ratio
+from emohelp.learning.ranking import gain_ratio
 from emohelp.study.data import title
 from emohelp.systems.prosody import ProsodyFeatures
 from emohelp.systems.salience import Words

@@ -16,6 +16,7 @@ from emohelp.learning.svm import LinearSvm
 class CompareFeatures(Extractor):
     """The 6373 ComParE features of the recording as it is, neither trimmed nor levelled."""
 
+    version = 1
     trimmed = False
 
     def dependencies(self) -> object:

@@ -11,7 +11,8 @@ from emohelp.pretrained import encoder, loading
 class EncoderFeatures(Extractor):
     """Each layer's mean and standard deviation over time. ``model`` is a hub name or a folder."""
 
-    sources = ("pretrained/loading.py", "pretrained/encoder.py")
+    version = 1
+    holds_gil = False
 
     def __init__(self, *, model: str = "openai/whisper-small", rate: int | None = None) -> None:
         self.model = model

@@ -1,46 +1,43 @@
 """``fusion``: voice and words, joined by their calibrated confidences."""
 
-from typing import Any, Self
+from collections.abc import Sequence
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
-from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.base import clone
+from sklearn.pipeline import FeatureUnion, make_pipeline, make_union
+from sklearn.preprocessing import FunctionTransformer
 
 from emohelp.errors import InputError
+from emohelp.features.clips import Piece, Recordings
+from emohelp.features.extractor import Extractor
 from emohelp.learning.calibration import log_loss
 from emohelp.learning.classifier import Classifier
 from emohelp.systems import prosody, salience
 
 
-class VoiceAndWords(TransformerMixin, BaseEstimator):
+class VoiceAndWords(Extractor):
     """Records with two fields: the ``voice`` extractor's vector and the ``words``."""
 
-    def __init__(self, *, voice: Any, words: Any) -> None:
+    version = 1
+    reads_text = True
+
+    def __init__(self, *, voice: Extractor, words: Extractor) -> None:
         self.voice = voice
         self.words = words
 
-    def fit(self, recordings: Any, labels: Any = None) -> Self:
-        """Nothing to learn."""
-        return self
+    def describe(self, piece: Piece) -> np.ndarray:
+        return self.stack([(self.voice.describe(piece), self.words.describe(piece))])[0]
 
-    def transform(self, recordings: Any) -> np.ndarray:
-        """One record a recording."""
-        texts = self.words.transform(recordings)
-        return self.stack(list(zip(self.voice.transform(recordings), texts, strict=True)))
-
-    def attempt(self, recordings: Any) -> list[Any]:
-        """For each audio file its vector and words, or the error that says why not."""
+    def attempt(self, recordings: Recordings) -> list[Any]:
         pairs = zip(self.voice.attempt(recordings), self.words.attempt(recordings), strict=True)
         return [pair[0] if isinstance(pair[0], InputError) else pair for pair in pairs]
 
-    def stack(self, rows: list[Any]) -> np.ndarray:
-        """The pairs as the classifier takes them."""
+    def stack(self, rows: Sequence[Any]) -> np.ndarray:
         fields = [("voice", np.float32, len(rows[0][0])), ("words", object)]
         return np.array([(vector, str(text)) for vector, text in rows], fields)
-
-    def version(self) -> str:
-        """A key for both extractors."""
-        return self.voice.version() + self.words.version()
 
 
 class Fusion(Classifier):
@@ -50,14 +47,17 @@ class Fusion(Classifier):
     negative: a source that knows nothing is ignored, not inverted.
     """
 
+    dense = False
+    learned = ("voice_", "words_", "trust_")
+
     def __init__(self, *, voice: Any, words: Any) -> None:
         self.voice = voice
         self.words = words
 
-    def learn(self, inputs: np.ndarray, targets: np.ndarray, speakers: np.ndarray) -> np.ndarray:
+    def learn(self, inputs: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> np.ndarray:
         self.voice_, self.words_ = clone(self.voice), clone(self.words)
         held_out = np.stack(
-            [part.fit_held_out(inputs[name], targets, speakers) for name, part in self._parts()], -1
+            [part.fit_held_out(inputs[name], targets, groups) for name, part in self._parts()], -1
         )
 
         def loss(trust: np.ndarray) -> float:
@@ -74,6 +74,12 @@ class Fusion(Classifier):
 
     def _parts(self) -> list[tuple[str, Any]]:
         return [("voice", self.voice_), ("words", self.words_)]
+
+
+def as_matrix() -> FeatureUnion:
+    """For a classifier that takes numbers: the voice's vector, then the summed salience."""
+    voice, words = (FunctionTransformer(itemgetter(name)) for name in ("voice", "words"))
+    return make_union(voice, make_pipeline(words, salience.as_matrix()))
 
 
 def parts() -> tuple[VoiceAndWords, Fusion]:

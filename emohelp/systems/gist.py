@@ -1,15 +1,16 @@
 """``gist``: Kalinli's system. A gist for each syllable, PCA, a network and Eq. 1."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from sklearn.base import clone
+from sklearn.preprocessing import FunctionTransformer
 
 from emohelp.attention import hearing, maps, syllables
 from emohelp.attention.cochlea import FRAME_RATE
-from emohelp.cache import code_version, digest, remember
+from emohelp.cache import digest, remember
 from emohelp.errors import InputError, require_choice
 from emohelp.features.clips import Clip, Piece
 from emohelp.features.extractor import Extractor
@@ -24,6 +25,7 @@ EVEN_SPACING = 0.2
 INPUT_SPREAD = 8
 # Of one recording, in training: five minutes of speech must not outweigh a hundred sentences.
 MOST_WINDOWS = 50
+PCA_VERSION = 1
 
 
 class GistFeatures(Extractor):
@@ -34,7 +36,7 @@ class GistFeatures(Extractor):
     or ``"even"`` (every 0.2 s). A matrix stays on disk until ``np.asarray`` asks for it.
     """
 
-    sources = ("attention",)
+    version = 1
     reads_syllables = True
 
     def __init__(
@@ -56,7 +58,7 @@ class GistFeatures(Extractor):
         self.compression = compression
         self.rate = rate
 
-    def version(self) -> str:
+    def dependencies(self) -> object:
         if not 0.16 <= self.window <= 4:
             raise InputError(f"invalid window {self.window}; choose from 0.16 to 4 seconds")
         for channel in self.channels:
@@ -64,7 +66,7 @@ class GistFeatures(Extractor):
         require_choice("landmarks", self.landmarks, LANDMARKS)
         require_choice("front end", self.front_end, hearing.FRONT_ENDS)
         require_choice("compression", self.compression, hearing.COMPRESSIONS)
-        return super().version()
+        return None
 
     def describe(self, piece: Piece) -> np.ndarray:
         settings = self.window, self.front_end, self.compression
@@ -81,15 +83,15 @@ class GistFeatures(Extractor):
         gist = gist[:, wanted].reshape(len(centres), -1)
         return gist if self.compression == "none" else np.sqrt(gist)
 
-    def combine(self, described: list[np.ndarray]) -> np.ndarray:
+    def combine(self, described: list[np.ndarray], seconds: list[float]) -> np.ndarray:
         return np.concatenate(described)
 
-    def extract(self, version: str, clip: Clip) -> "Windows":
-        windows = Windows(self, version, clip, digest(version, clip.key()))
+    def extract(self, key: str | None, clip: Clip) -> "Windows":
+        windows = Windows(self, key, clip, digest(key, clip.key()))
         np.asarray(windows)  # fills the cache, and meets any bad recording now
         return windows
 
-    def stack(self, rows: list[Any]) -> np.ndarray:
+    def stack(self, rows: Sequence[Any]) -> np.ndarray:
         return np.fromiter(rows, object, len(rows))
 
 
@@ -98,12 +100,12 @@ class Windows:
     """One recording's gist matrix, read from the cache when needed, so that few are in memory."""
 
     extractor: GistFeatures
-    version: str
+    extractor_key: str | None
     clip: Clip
     key: str
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
-        return np.asarray(Extractor.extract(self.extractor, self.version, self.clip), dtype)
+        return np.asarray(Extractor.extract(self.extractor, self.extractor_key, self.clip), dtype)
 
 
 class GistNetwork(Classifier):
@@ -112,6 +114,9 @@ class GistNetwork(Classifier):
     One network is trained for each of ``hidden`` and ``seeds``, on one PCA, and their posteriors
     are averaged, so no size has to be chosen. ``calibrate`` costs three more trainings.
     """
+
+    dense = False
+    learned = ("mean_", "axes_", "networks_")
 
     def __init__(
         self,
@@ -126,7 +131,7 @@ class GistNetwork(Classifier):
         self.variance = variance
         self.calibrate = calibrate
 
-    def learn(self, inputs: Any, targets: np.ndarray, speakers: np.ndarray) -> np.ndarray | None:
+    def learn(self, inputs: Any, targets: np.ndarray, groups: np.ndarray) -> np.ndarray | None:
         pca = fit_pca(inputs, self.variance)
         self.mean_, self.axes_ = pca["mean"], INPUT_SPREAD * pca["axes"]
         projected, counts = self.project(inputs, MOST_WINDOWS)
@@ -140,7 +145,7 @@ class GistNetwork(Classifier):
             return None
         held_out = np.full((len(targets), len(self.classes_)), np.log(1e-3))
         inputs = np.fromiter(inputs, object, len(inputs))
-        for train, test in inner_folds(speakers, 3):
+        for train, test in inner_folds(groups, 3):
             inner = clone(self).set_params(calibrate=False).fit(inputs[train], targets[train])
             held_out[np.ix_(test, inner.classes_)] = inner.scores(inputs[test])
         return held_out
@@ -180,13 +185,22 @@ def fit_pca(inputs: Any, variance: float = 0.9) -> dict[str, np.ndarray]:
         return (_thinned(item, MOST_WINDOWS) for item in inputs)
 
     rows = [item.key if isinstance(item, Windows) else digest(item) for item in inputs]
-    key = digest(rows, MOST_WINDOWS, variance, code_version("learning/pca.py"))
+    key = digest(rows, MOST_WINDOWS, variance, PCA_VERSION)
     return remember("pca", key, lambda: principal_components(blocks, variance))
 
 
 def _thinned(item: Any, most: int | None) -> np.ndarray:
     windows = np.asarray(item, np.float32)
     return windows[:: -(-len(windows) // most)] if most else windows
+
+
+def as_matrix() -> FunctionTransformer:
+    """For a classifier that takes one vector an utterance: the mean of its windows."""
+    return FunctionTransformer(_mean_windows)
+
+
+def _mean_windows(inputs: np.ndarray) -> np.ndarray:
+    return np.array([np.mean(windows, axis=0) for windows in inputs])
 
 
 def parts() -> tuple[GistFeatures, GistNetwork]:

@@ -29,7 +29,7 @@ BLOCKS = {
 class LightFeatures(Extractor):
     """Polzehl's vector, voice quality, contour shapes, and statistics of the auditory scene."""
 
-    sources = ("attention", "prosody", "voice")
+    version = 2
 
     def describe(self, piece: Piece) -> np.ndarray:
         described = describe(piece.samples, RATE)

@@ -1,50 +1,43 @@
 """``salience``: Polzehl's linguistic system, on a table's text or on Whisper's transcripts."""
 
-from typing import Any, Self
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from sklearn.base import BaseEstimator, TransformerMixin
+import pandas as pd
 from sklearn.svm import LinearSVC
 
-from emohelp.errors import InputError
-from emohelp.features.transcripts import Transcriber, with_transcripts
+from emohelp.errors import require_choice
+from emohelp.features.clips import Piece, Recordings
+from emohelp.features.extractor import Extractor
+from emohelp.features.transcripts import Transcriber, transcripts
 from emohelp.learning.classifier import Classifier, inner_folds
 from emohelp.lexical.salience import EmotionalSalience
 
 
-class Words(TransformerMixin, BaseEstimator):
+class Words(Extractor):
     """Each turn's text. Audio files, and a table without any text, are transcribed by ``model``."""
+
+    version = 1
+    holds_gil = False
+    reads_text = True
 
     def __init__(self, *, model: str = "openai/whisper-small", rate: int | None = None) -> None:
         self.model = model
         self.rate = rate
 
-    def fit(self, recordings: Any, labels: Any = None) -> Self:
-        """Nothing to learn."""
-        return self
+    def describe(self, piece: Piece) -> np.ndarray:
+        return Transcriber(model=self.model).describe(piece)
 
-    def transform(self, recordings: Any) -> np.ndarray:
-        """One string a recording."""
-        if not hasattr(recordings, "columns"):
-            return self.stack(self._transcriber().transform(recordings))
-        if (recordings.text == "").all():
-            recordings = with_transcripts(recordings, model=self.model)
-        return self.stack(recordings.text)
+    def attempt(self, recordings: Recordings) -> list[Any]:
+        if not isinstance(recordings, pd.DataFrame):
+            return Transcriber(model=self.model, rate=self.rate).attempt(recordings)
+        if "text" in recordings and recordings.text.fillna("").any():
+            return list(recordings.text.fillna(""))
+        return transcripts(recordings, model=self.model)
 
-    def attempt(self, recordings: Any) -> list[Any]:
-        """For each audio file its words, or the error that says why not."""
-        return self._transcriber().attempt(recordings)
-
-    def stack(self, rows: Any) -> np.ndarray:
-        """The texts as the classifier takes them."""
+    def stack(self, rows: Sequence[Any]) -> np.ndarray:
         return np.array([str(row) for row in rows], object)
-
-    def version(self) -> str:
-        """A key for the settings. An evaluation's key holds the texts themselves."""
-        return self.model
-
-    def _transcriber(self) -> Transcriber:
-        return Transcriber(model=self.model, rate=self.rate)
 
 
 class SalienceClassifier(Classifier):
@@ -54,6 +47,9 @@ class SalienceClassifier(Classifier):
     ``vocabulary_size`` keeps only the most frequent words.
     """
 
+    dense = False
+    learned = ("words_", "weights_")
+
     def __init__(
         self, *, decider: str = "svm", order: int = 1, vocabulary_size: int | None = None
     ) -> None:
@@ -61,14 +57,13 @@ class SalienceClassifier(Classifier):
         self.order = order
         self.vocabulary_size = vocabulary_size
 
-    def learn(self, inputs: np.ndarray, targets: np.ndarray, speakers: np.ndarray) -> np.ndarray:
-        if self.decider not in ("svm", "sum"):
-            raise InputError(f"unknown decider {self.decider!r}; choose from svm, sum")
+    def learn(self, inputs: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> np.ndarray:
+        require_choice("decider", self.decider, ("svm", "sum"))
         classes = len(self.classes_)
         self.words_ = self._counter().fit(inputs, targets)
         # The SVM must see sums as a new speaker's would be: a word seen once gives its label away.
         sums, known = np.zeros((len(targets), classes)), np.zeros(len(targets), bool)
-        for train, test in inner_folds(speakers, 5):
+        for train, test in inner_folds(groups, 5):
             counter = self._counter().fit(inputs[train], targets[train])
             sums[np.ix_(test, counter.classes_)] = counter.transform(inputs[test])
             known[test] = counter.knows(inputs[test])
@@ -90,6 +85,11 @@ class SalienceClassifier(Classifier):
 
     def _counter(self) -> EmotionalSalience:
         return EmotionalSalience(order=self.order, vocabulary_size=self.vocabulary_size)
+
+
+def as_matrix() -> EmotionalSalience:
+    """For a classifier that takes numbers: each class's summed salience."""
+    return EmotionalSalience()
 
 
 def parts() -> tuple[Words, SalienceClassifier]:

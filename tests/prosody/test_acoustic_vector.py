@@ -126,6 +126,6 @@ def test_any_signal_gives_finite_values(samples):
 
 
 def test_slow_libraries_are_not_imported():
-    code = "import sys, emohelp.prosody.statistics, emohelp.prosody.ranking; print(*sys.modules)"
+    code = "import sys, emohelp.prosody.statistics, emohelp.learning.ranking; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"scipy.signal", "scipy.interpolate", "sklearn", "pandas"} & set(loaded)

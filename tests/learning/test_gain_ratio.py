@@ -4,7 +4,7 @@ from scipy.stats import entropy
 from sklearn.metrics import mutual_info_score
 
 from emohelp.errors import InputError
-from emohelp.prosody.ranking import gain_ratio
+from emohelp.learning.ranking import gain_ratio
 
 
 def test_worked_example():

@@ -10,7 +10,7 @@ from emohelp.attention import syllables
 from emohelp.attention.hearing import hear
 from emohelp.attention.syllable_training import best_threshold, train_detector
 from emohelp.audio import speech
-from emohelp.cache import code_version, digest, remember
+from emohelp.cache import digest, remember
 from emohelp.errors import InputError
 from emohelp.features.clips import Clip, as_clips
 from emohelp.learning.classifier import inner_folds
@@ -25,7 +25,7 @@ def detect_held_out(table: pd.DataFrame, *, folds: int = 5) -> tuple[pd.DataFram
     detector and of the envelope baseline, whose threshold is chosen on the same speakers.
     """
     clips = _labelled_clips(table)
-    code = code_version("attention", "learning", "systems/detection.py")
+    code = 1
     key = digest([clip.key() for clip in clips], list(table.speaker), folds, code)
     found = remember("syllables", key, lambda: _detect(clips, table.speaker.to_numpy(), folds))
     spans = np.split(found["spans"], np.cumsum(found["counts"])[:-1])

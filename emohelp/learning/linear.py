@@ -1,0 +1,22 @@
+"""What a fitted ridge model computes. It needs only numpy, so that ``predict`` starts quickly."""
+
+import numpy as np
+
+
+def squash(inputs: np.ndarray, mean: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    """``tanh(z / 2)`` of the standardised inputs, so that no outlier decides."""
+    scaled = inputs - mean
+    scaled /= 2 * spread
+    return np.tanh(scaled, out=scaled)
+
+
+def outputs(
+    inputs: np.ndarray, mean: np.ndarray, spread: np.ndarray, weights: np.ndarray
+) -> np.ndarray:
+    """The squashed inputs times ``weights``, whose last row is the bias."""
+    return squash(inputs, mean, spread) @ weights[:-1] + weights[-1]
+
+
+def normalised(log_odds: np.ndarray) -> np.ndarray:
+    """Each row's softmax."""
+    return np.exp(log_odds - np.logaddexp.reduce(log_odds.astype(float), axis=1, keepdims=True))

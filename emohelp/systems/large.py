@@ -1,0 +1,27 @@
+"""``large``: the frozen layers of w2v-BERT 2.0, and a ridge classifier."""
+
+import numpy as np
+
+from emohelp.features.clips import Piece
+from emohelp.features.extractor import Extractor
+from emohelp.learning.ridge import Ridge
+from emohelp.pretrained import w2vbert
+
+
+class LargeFeatures(Extractor):
+    """The mean and standard deviation over time of the encoder's layers."""
+
+    version = 1
+    holds_gil = False
+
+    def dependencies(self) -> object:
+        w2vbert.session()
+        return w2vbert.ENCODER.revision, w2vbert.ENCODER.version
+
+    def describe(self, piece: Piece) -> np.ndarray:
+        return w2vbert.pooled_layers(piece.samples)
+
+
+def parts() -> tuple[LargeFeatures, Ridge]:
+    """The system's features and classifier."""
+    return LargeFeatures(), Ridge(penalties=(0.1, 0.3, 1.0))

@@ -1,0 +1,27 @@
+"""``standard``: the frozen layers of Whisper small, with no torch, and a ridge classifier."""
+
+import numpy as np
+
+from emohelp.features.clips import Piece
+from emohelp.features.extractor import Extractor
+from emohelp.learning.ridge import Ridge
+from emohelp.pretrained import whisper
+
+
+class StandardFeatures(Extractor):
+    """The mean and standard deviation over time of the encoder's layers."""
+
+    version = 1
+    holds_gil = False
+
+    def dependencies(self) -> object:
+        whisper.session()
+        return whisper.ENCODER.revision, whisper.ENCODER.version
+
+    def describe(self, piece: Piece) -> np.ndarray:
+        return whisper.pooled_layers(piece.samples)
+
+
+def parts() -> tuple[StandardFeatures, Ridge]:
+    """The system's features and classifier."""
+    return StandardFeatures(), Ridge(penalties=(0.1, 0.3, 1.0))
