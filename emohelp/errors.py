@@ -25,7 +25,9 @@ class UnavailableError(InputError):
 class BatchError(InputError):
     """Some recordings cannot be used. ``problems`` says why, and ``results`` has the others'."""
 
-    def __init__(self, problems: list[str], results: "pd.DataFrame | None" = None, advice: str = "") -> None:
+    def __init__(
+        self, problems: list[str], results: "pd.DataFrame | None" = None, advice: str = ""
+    ) -> None:
         heading = [f"{len(problems)} recordings cannot be used:"] if problems[1:] else []
         super().__init__("\n  ".join(heading + problems + [advice] * bool(advice)))
         self.problems = problems

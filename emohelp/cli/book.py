@@ -21,6 +21,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(parameters: list[list[str]], **options: Any) -> None:
-    from emohelp.study.book import build_book
+    from emohelp.publishing import build_book
 
     print(f"The book is at {build_book(parameters=dict(parameters), **options)}")

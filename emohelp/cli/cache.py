@@ -13,5 +13,7 @@ def run(clear: bool) -> None:
 
     if clear:
         cache.clear()
-    lines = [f"  {k}: {n} entries, {size / 1e6:.1f} MB" for k, (n, size) in cache.contents().items()]
+    lines = [
+        f"  {k}: {n} entries, {size / 1e6:.1f} MB" for k, (n, size) in cache.contents().items()
+    ]
     print(cache_dir(), *lines or ["  nothing is kept of any recording"], sep="\n")

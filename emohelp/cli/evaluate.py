@@ -14,7 +14,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("data", metavar="DATA", help=shared.DATA)
     what = parser.add_mutually_exclusive_group()
-    what.add_argument("--system", metavar="A,B,...", help=f"of {', '.join(SYSTEMS)}; default: light")
+    what.add_argument(
+        "--system", metavar="A,B,...", help=f"of {', '.join(SYSTEMS)}; default: light"
+    )
     what.add_argument("--model", help="score light, standard, large or a model file as it is")
     shared.add_training(parser, "add distorted copies to the training folds")
     add("--through", default="", metavar="RECIPE", help="distort the test folds")
@@ -48,4 +50,6 @@ def run(as_json: bool, figure: str | None, augment: list[str] | None, **options:
         from emohelp.report import figures
 
         name = options["system"] or options["model"] or "light"
-        figures.save(figures.confusions(result if hasattr(result, "keys") else {name: result}), figure)
+        figures.save(
+            figures.confusions(result if hasattr(result, "keys") else {name: result}), figure
+        )

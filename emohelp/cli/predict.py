@@ -44,7 +44,9 @@ def run(
             failed += 1
             continue
         rows = answers.rows(judge, judged, timeline=timeline)
-        sheet.writerows([round(c, 4) if isinstance(c, float) else as_text(c) for c in r] for r in rows)
+        sheet.writerows(
+            [round(c, 4) if isinstance(c, float) else as_text(c) for c in r] for r in rows
+        )
         sys.stdout.flush()
         drawn += rows if plot else []
     if plot and drawn:

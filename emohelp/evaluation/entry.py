@@ -13,7 +13,7 @@ from emohelp.evaluation.folds import refuse_shared
 from emohelp.evaluation.partition import partition
 from emohelp.evaluation.protocol import Protocol
 from emohelp.evaluation.result import Result
-from emohelp.evaluation.tables import Classes, Recipes, name_of, recipes_of, require_column
+from emohelp.evaluation.tables import Classes, Recipes, filled_column, name_of, recipes_of
 from emohelp.models.assessment import assess
 from emohelp.models.judges import Model, judge_for
 from emohelp.report import export
@@ -26,7 +26,7 @@ def evaluate(
     data: corpora.Data,
     *,
     system: Choices | None = None,
-    model: Model | None = None,
+    model: "Model | None" = None,
     test: corpora.Data | None = None,
     target: str | None = None,
     classes: Classes = None,
@@ -105,23 +105,28 @@ def evaluate(
     systems = {} if judge else several("light" if system is None else system, target)
 
     train = tested = corpora.load(data, classes, target=target)
-    target, fold_column = require_column(train, target), None
+    target, fold_column = filled_column(train, target), None
     if test is not None:
         if split:
             raise InputError("test and split both say what to test on; give one of them")
-        tested = corpora.load(test, classes, target=target)
+        train, tested = corpora.align(train, corpora.load(test, classes, target=target))
     elif split or "split" in train:
-        split = require_column(train, split or "split")
+        split = filled_column(train, split or "split")
         if folds:
             raise InputError(f"{name_of(train)}: its column {split} gives the folds; drop --folds")
         train, tested, fold_column = partition(train, split)
     if apart:
-        apart = require_column(train, apart)
-        require_column(tested, apart)
+        apart = filled_column(train, apart)
+        filled_column(tested, apart)
         if fold_column:
             refuse_shared(train, fold_column, apart)
-    by = by and require_column(tested, by, filled=False)
-    _check_outputs(predictions, report)
+    by = by and corpora.column(tested, by)
+    if predictions:
+        export.check_replaceable(predictions, "predictions")
+    if report:
+        from emohelp.report import evaluation as page  # matplotlib is slow to import
+
+        page.check_report(report)
 
     if judge:
         results = {judge.name: assess(judge, tested, target, through, adapt, skip_bad=skip_bad)}
@@ -142,24 +147,12 @@ def evaluate(
         for name, each in results.items()
     }
     result = Comparison(results) if len(results) > 1 else next(iter(results.values()))
-    _write_outputs(result, predictions, report, by)
+    if predictions:
+        export.write_predictions(result.predictions, predictions)
+    if report:
+        page.write_report(result, report, by=by, training=None if tested is train else train)
     return result
 
 
 def _is_synthetic(table: pd.DataFrame) -> bool:
     return is_demo() and bool(table.corpus.isin(list(corpora.CORPORA)).any())
-
-
-def _check_outputs(predictions: str | Path | None, report: str | Path | None) -> None:
-    if predictions:
-        export.check_replaceable(predictions, "predictions")
-
-
-def _write_outputs(
-    result: Result | Comparison,
-    predictions: str | Path | None,
-    report: str | Path | None,
-    by: str | None,
-) -> None:
-    if predictions:
-        export.write_predictions(result.predictions, predictions)

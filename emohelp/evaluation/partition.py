@@ -2,15 +2,17 @@
 
 import pandas as pd
 
+from emohelp.corpora import cells
 from emohelp.errors import InputError
 from emohelp.evaluation.folds import refuse_shared
 from emohelp.evaluation.tables import name_of
 
 
-def parts_of(values: pd.Series) -> pd.Series:
-    """``train``, ``dev`` or ``test`` for their usual spellings. Other values stay."""
-    words = values.astype(str).str.strip().str.casefold()
-    return words.replace({r"^train.*": "train", "^(dev|val).*": "dev", "^(test|eval).*": "test"}, regex=True)
+def _part(value: object) -> str:
+    try:
+        return cells.part(cells.text(value))
+    except ValueError:
+        return str(value)
 
 
 def partition(table: pd.DataFrame, column: str) -> tuple[pd.DataFrame, pd.DataFrame, str | None]:
@@ -18,7 +20,7 @@ def partition(table: pd.DataFrame, column: str) -> tuple[pd.DataFrame, pd.DataFr
 
     ``dev`` rows are tested on if there are no ``test`` rows, and are otherwise left unused.
     """
-    parts = parts_of(table[column])
+    parts = table[column].map(_part)
     if parts.nunique() < 2:
         raise InputError(f"{name_of(table)}: every row's {column} is {parts.iloc[0]!r}; drop it")
     if not parts.isin(["train", "dev", "test"]).any():

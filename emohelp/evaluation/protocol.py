@@ -75,7 +75,9 @@ class Protocol:
     def _adapted(self, system: System, features: np.ndarray, table: pd.DataFrame) -> np.ndarray:
         if self.adapt == "none":
             return features
-        return system.features.adapted(features, np.resize(table[self.adapt].tolist(), len(features)))
+        return system.features.adapted(
+            features, np.resize(table[self.adapt].tolist(), len(features))
+        )
 
 
 def result_of(

@@ -17,15 +17,12 @@ def name_of(table: pd.DataFrame) -> str:
     return "+".join(table.corpus.unique())
 
 
-def require_column(table: pd.DataFrame, name: str, *, filled: bool = True) -> str:
+def filled_column(table: pd.DataFrame, name: str) -> str:
     """The table's own spelling of a column's name. Raises if it is absent or has empty cells."""
-    found = next((c for c in table if str(c).casefold() == name.casefold()), None)
-    if found is None:
-        raise InputError(f"{name_of(table)} has no column {name}; choose from {', '.join(table)}")
-    empty = table.id[table[found].isna() | (table[found] == "")]
-    if filled and len(empty):
+    found = corpora.column(table, name)
+    if len(empty := table.id[table[found].isna() | (table[found] == "")]):
         raise InputError(f"{name_of(table)}: its {name} is empty for {', '.join(empty[:5])}")
-    return str(found)
+    return found
 
 
 def recipes_of(recipes: Recipes) -> list[str]:

@@ -29,7 +29,7 @@ class Transcriber(Extractor):
         self.rate = rate
 
     def dependencies(self) -> object:
-        return loading.identify(self.model)
+        return loading.setting(self.model)
 
     def stack(self, rows: Sequence[np.ndarray]) -> np.ndarray:
         return np.array([str(row) for row in rows], object)

@@ -7,7 +7,6 @@ from numba import njit
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-
 _STRETCHES = 1 << 16
 
 

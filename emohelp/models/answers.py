@@ -34,7 +34,9 @@ def clips_of(audio: "Recordings | np.ndarray", rate: int | None, channel: int | 
     """The clips of a table, a path, a folder, an array, or a list of those."""
     if hasattr(audio, "columns"):
         return [replace(clip, channel=clip.channel or channel) for clip in as_clips(audio)]
-    single = isinstance(audio, str | PathLike) or getattr(audio, "dtype", np.dtype("O")).kind in "fiu"
+    single = (
+        isinstance(audio, str | PathLike) or getattr(audio, "dtype", np.dtype("O")).kind in "fiu"
+    )
     items: list = []
     for item in [audio] if single else audio:  # type: ignore[union-attr]
         if isinstance(item, str | PathLike):
@@ -62,7 +64,9 @@ def timeline_of(judge: Judge, clip: Clip) -> Timeline | InputError:
         raise
     except InputError as error:
         return error.with_traceback(None)  # whose frames would hold on to the audio
-    return Timeline(replace(clip, samples=None), np.array(spans) + (clip.start or 0), np.array(outputs))
+    return Timeline(
+        replace(clip, samples=None), np.array(spans) + (clip.start or 0), np.array(outputs)
+    )
 
 
 def centred(judge: Judge, batch: Sequence[Timeline]) -> list[Timeline]:
@@ -75,7 +79,9 @@ def centred(judge: Judge, batch: Sequence[Timeline]) -> list[Timeline]:
             f"adapting needs at least {FEWEST_TO_ADAPT} utterances from one source, not {count}"
         )
     lean = np.concatenate(logs).mean(axis=0)
-    return [replace(each, outputs=normalised(log - lean)) for each, log in zip(batch, logs, strict=True)]
+    return [
+        replace(each, outputs=normalised(log - lean)) for each, log in zip(batch, logs, strict=True)
+    ]
 
 
 def columns(judge: Judge, *, timeline: bool) -> list[str]:

@@ -33,7 +33,9 @@ def assess(
             condition["left_out"] = table.emotion[~known].value_counts().to_dict()
         table = table[known].reset_index(drop=True)
     families = {CORPORA[corpus].family for corpus in judge.corpora if corpus in CORPORA}
-    if heard := [c for c in table.corpus.unique() if c in CORPORA and CORPORA[c].family in families]:
+    if heard := [
+        c for c in table.corpus.unique() if c in CORPORA and CORPORA[c].family in families
+    ]:
         condition["trained_on"] = heard
 
     found = _timelines(judge, tables.through(table, through))
@@ -46,8 +48,14 @@ def assess(
     names = ["predicted", *answers.columns(judge, timeline=False)[2:]]
     said = pd.DataFrame([answers.answer(judge, each.overall()) for each in judged], columns=names)
     if pooled:
-        said = said[["predicted"]].mask(said[["predicted"]] != "anger", POOLED).join(
-            said.filter(["p_anger"]).assign(**{f"p_{POOLED}": 1 - said.p_anger} if judge.calibrated else {})
+        said = (
+            said[["predicted"]]
+            .mask(said[["predicted"]] != "anger", POOLED)
+            .join(
+                said.filter(["p_anger"]).assign(
+                    **{f"p_{POOLED}": 1 - said.p_anger} if judge.calibrated else {}
+                )
+            )
         )
     return replace(result_of(table, said, target, tuple(problems.values())), condition=condition)
 

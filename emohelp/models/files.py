@@ -141,7 +141,9 @@ def _decode(value: Any, arrays: dict[str, np.ndarray], file: Path) -> Any:
         return arrays[value["array"]]
     kind = _own_parts()[value["part"]]
     if issubclass(kind, Extractor) and value["version"] > kind.version:
-        raise InputError(f"{file}: version {value['version']} of its features needs a newer emohelp")
+        raise InputError(
+            f"{file}: version {value['version']} of its features needs a newer emohelp"
+        )
     part = kind(**{name: _decode(item, arrays, file) for name, item in value["settings"].items()})
     if value["learned"]:
         common = [name for name in _COMMON if name in value["learned"]]

@@ -99,7 +99,9 @@ def extract_features(
     require_choice("feature set", system, [s for s in SYSTEMS if s not in ("salience", "fusion")])
     extractor, clips = make_system(system).features, answers.clips_of(audio, rate, channel)
     found = list(zip(clips, extractor.attempt(clips), strict=True))
-    good = [(clip.name, np.atleast_2d(row)) for clip, row in found if not isinstance(row, InputError)]
+    good = [
+        (clip.name, np.atleast_2d(row)) for clip, row in found if not isinstance(row, InputError)
+    ]
     table = pd.DataFrame(np.concatenate([block for _, block in good]) if good else [])
     table.columns = [f"{system}_{number}" for number in table]
     if good and hasattr(extractor, "get_feature_names_out"):

@@ -3,10 +3,10 @@
 import numpy as np
 
 from emohelp import corpora
+from emohelp.errors import InputError
 from emohelp.evaluation.folds import check_folds, make_folds
-from emohelp.evaluation.partition import partition
 from emohelp.evaluation.screening import refuse_duplicates, screen
-from emohelp.evaluation.tables import Classes, Recipes, recipes_of, require_column
+from emohelp.evaluation.tables import Classes, Recipes, filled_column, recipes_of
 from emohelp.systems.base import System, speaker_arguments
 from emohelp.systems.choice import Choice, one
 
@@ -50,9 +50,11 @@ def train(
     ['anger', 'sadness']
     """
     model, table = one(system, target), corpora.load(data, classes, target=target)
-    target = require_column(table, target)
-    if "split" in table and set(table.split) != {"train"}:
-        table = partition(table, "split")[0]
+    target = filled_column(table, target)
+    if "split" in table:
+        table = table[table.split.isin(["train", ""])].reset_index(drop=True)
+        if table.empty:
+            raise InputError("no row's split is train; drop that column to train on all rows")
     if "calibrate" in model.classifier.get_params():
         model.classifier.set_params(calibrate=True)
     by_default = () if model.features.reads_text else COPIES
@@ -65,7 +67,9 @@ def train(
     check_folds(table, table, folds, target)
     refuse_duplicates(model.features, table, table, folds)
     labels, speakers = (np.tile(table[name].tolist(), len(recipes)) for name in (target, "speaker"))
-    model.classifier.fit(usable.features[0], labels, **speaker_arguments(model.classifier, speakers))
+    model.classifier.fit(
+        usable.features[0], labels, **speaker_arguments(model.classifier, speakers)
+    )
     model.target_, model.skipped_ = target, usable.skipped
     model.corpora_ = tuple(name for name in table.corpus.unique() if name in corpora.CORPORA)
     return model

@@ -1,1 +1,1 @@
-"""Pretrained speech models. They need the optional ``encoder`` extra (torch, transformers)."""
+"""Pretrained speech models. Whisper small needs no extra; the others need ``encoder``."""

@@ -8,14 +8,14 @@ from emohelp.audio import RATE
 from emohelp.pretrained.loading import load
 
 
-def pooled_layers(samples: np.ndarray, name: str) -> np.ndarray:
+def pooled_layers(samples: np.ndarray, name: str, revision: str | None = None) -> np.ndarray:
     """Mean and standard deviation over time of each layer, shaped (2, layers, width).
 
-    ``samples`` is at most 30 s at 16 kHz. ``name`` is a Whisper or wav2vec 2.0 type of model.
+    ``samples`` is at most 30 s at 16 kHz. ``name`` is a Whisper, wav2vec 2.0 or w2v-BERT type of model.
     """
     import torch
 
-    model, front_end = load(name, "AutoModel")
+    model, front_end = load(name, "AutoModel", revision)
     inputs = front_end(samples, sampling_rate=RATE, padding="longest", return_tensors="pt")
     values = inputs[model.main_input_name].to(model.device, model.dtype)
     with torch.inference_mode():

@@ -48,7 +48,9 @@ class Graph:
     def attention(self, query: str, key: str, value: str, heads: int, bias: str = "") -> str:
         """Multi-head attention of (1, frames, width), with an optional bias on its logits."""
         extra = ["", "", bias] if bias else []
-        return self("MultiHeadAttention", query, key, value, *extra, num_heads=heads, domain=_RUNTIME)
+        return self(
+            "MultiHeadAttention", query, key, value, *extra, num_heads=heads, domain=_RUNTIME
+        )
 
     def swish(self, state: str) -> str:
         """``x sigmoid(x)``."""

@@ -2,36 +2,56 @@
 
 import threading
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from emohelp.cache import file_digest
+from emohelp.cache import digest, file_digest
 from emohelp.environment import require_extra
-from emohelp.errors import UnavailableError
+from emohelp.errors import InputError, UnavailableError
 
 _LOADING = threading.Lock()
 
 
-def identify(name: str) -> object:
+def identify(name: str, revision: str | None = None) -> str:
     """What tells these weights from any others: a folder's content, or the hub's revision."""
     require_extra("encoder")
-    if Path(name).is_dir():
-        return [file_digest(file) for file in sorted(Path(name).iterdir()) if file.is_file()]
-    return _revision(name)
+    if not Path(name).is_dir():
+        return _revision(name, revision)
+    found = digest([file_digest(file) for file in sorted(Path(name).iterdir()) if file.is_file()])
+    if revision not in (None, found):
+        raise InputError(f"{name}: its files have changed since the model was trained on them")
+    return found
 
 
-def load(name: str, kind: str) -> tuple[Any, Any]:
+def load(name: str, kind: str, revision: str | None = None) -> tuple[Any, Any]:
     """The model, as the ``transformers`` class named ``kind``, and its feature extractor."""
     with _LOADING:
-        return _load(name, kind, repr(identify(name)))
+        return _load(name, kind, identify(name, revision))
 
 
 @cache
-def _revision(name: str) -> str:
+def hardware() -> tuple[str, str]:
+    """The best device, and the name of the floats to use on it."""
+    import torch
+
+    if torch.cuda.is_available() or torch.backends.mps.is_available():
+        return "cuda" if torch.cuda.is_available() else "mps", "float32"
+    # Processors with bfloat16 instructions run it about four times as fast as float32.
+    return "cpu", "bfloat16" if torch.cpu.get_capabilities().get("avx512_bf16") else "float32"
+
+
+def setting(name: str, revision: str | None = None) -> tuple[object, ...]:
+    """All that a model's output depends on, for the cache's key."""
+    return identify(name, revision), hardware(), version("transformers")
+
+
+@cache
+def _revision(name: str, revision: str | None) -> str:
     from huggingface_hub import hf_hub_download
 
     try:
-        return Path(hf_hub_download(name, "config.json")).parent.name
+        return Path(hf_hub_download(name, "config.json", revision=revision)).parent.name
     except (OSError, ValueError) as error:
         raise UnavailableError(
             f"{name}: neither a folder nor a model that the Hugging Face hub can serve now "
@@ -40,23 +60,18 @@ def _revision(name: str) -> str:
 
 
 @cache
-def _load(name: str, kind: str, _identity: str) -> tuple[Any, Any]:
-    import torch
+def _load(name: str, kind: str, revision: str) -> tuple[Any, Any]:
     import transformers
 
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    on_gpu = torch.cuda.is_available()
-    # Processors with bfloat16 instructions run it about four times as fast as float32.
-    short_floats = not on_gpu and torch.cpu.get_capabilities().get("avx512_bf16")
+    device, floats = hardware()
+    source = {"revision": revision, "trust_remote_code": False}
     try:
         model = getattr(transformers, kind).from_pretrained(
-            name,
-            dtype=torch.bfloat16 if short_floats else torch.float32,
-            use_safetensors=True,
-            trust_remote_code=False,
+            name, dtype=floats, use_safetensors=True, **source
         )
-        front_end = transformers.AutoFeatureExtractor.from_pretrained(name, trust_remote_code=False)
+        front_end = transformers.AutoFeatureExtractor.from_pretrained(name, **source)
     except (OSError, ValueError) as error:
         raise UnavailableError(f"{name}: cannot be loaded as a speech model: {error}") from None
-    return model.to("cuda" if on_gpu else "cpu").eval(), front_end
+    return model.to(device).eval(), front_end

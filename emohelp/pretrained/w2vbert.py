@@ -95,7 +95,9 @@ def pooled_layers(samples: np.ndarray) -> np.ndarray:
 
 def filterbanks(samples: np.ndarray) -> np.ndarray:
     """The model's input, shaped (frames, 160). Each band is standardised within the utterance."""
-    return _front_end()(samples, sampling_rate=RATE, padding=False, return_attention_mask=False).input_features[0]
+    return _front_end()(
+        samples, sampling_rate=RATE, padding=False, return_attention_mask=False
+    ).input_features[0]
 
 
 @cache

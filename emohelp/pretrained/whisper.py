@@ -26,7 +26,9 @@ def _convert(weights: Path) -> bytes:
         state = graph("Gelu", graph("Conv", state, kernel, bias, pads=[1, 1], strides=[stride]))
     state = graph("Transpose", state, perm=[0, 2, 1])
     places = graph.weight("model.encoder.embed_positions.weight")
-    states = [graph("Add", state, graph("Slice", places, [0], graph("Shape", state, start=1, end=2)))]
+    states = [
+        graph("Add", state, graph("Slice", places, [0], graph("Shape", state, start=1, end=2)))
+    ]
     for number in range(LAYERS):
         layer = f"model.encoder.layers.{number}"
         normed = graph.norm(states[-1], f"{layer}.self_attn_layer_norm")

@@ -30,9 +30,13 @@ def as_text(cell: object) -> object:
 
 def write_csv(table: pd.DataFrame, destination: Path | TextIO) -> None:
     """Write CSV in which text stays text."""
-    texts = {name: table[name].map(as_text) for name in table.select_dtypes(exclude="number")}
-    table.assign(**texts).rename(columns=as_text).to_csv(
-        destination, index=False, lineterminator="\n", errors="surrogateescape"
+    safe = table.copy(deep=False)
+    for place, kind in enumerate(table.dtypes):
+        if kind.kind not in "biuf":
+            safe.isetitem(place, np.array(list(map(as_text, table.iloc[:, place])), object))
+    header = list(map(as_text, table.columns))
+    safe.to_csv(
+        destination, header=header, index=False, lineterminator="\n", errors="backslashreplace"
     )
 
 

@@ -6,9 +6,9 @@ from sklearn.base import clone
 
 from emohelp.evaluation.folds import make_folds
 from emohelp.evaluation.scores import Evaluation
+from emohelp.learning.ranking import gain_ratio
 from emohelp.learning.svm import LinearSvm
 from emohelp.parallel import run_all
-from emohelp.learning.ranking import gain_ratio
 from emohelp.systems.base import System
 from emohelp.systems.prosody import ProsodyFeatures
 

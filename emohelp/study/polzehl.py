@@ -9,9 +9,9 @@ from emohelp import corpora
 from emohelp.environment import is_demo
 from emohelp.evaluation.scores import Evaluation
 from emohelp.evaluation.tables import anger_task
+from emohelp.learning.ranking import gain_ratio
 from emohelp.lexical.salience import EmotionalSalience
 from emohelp.lexical.tokens import tokenize
-from emohelp.learning.ranking import gain_ratio
 from emohelp.study.data import title
 from emohelp.systems.prosody import ProsodyFeatures
 from emohelp.systems.salience import Words

@@ -14,7 +14,7 @@ from emohelp.prosody import statistics
 class ProsodyFeatures(Extractor):
     """Statistics of pitch, loudness, MFCCs, spectrum, formants, intensity and voicing."""
 
-    version = 1
+    version = 2
 
     def describe(self, piece: Piece) -> np.ndarray:
         return statistics.acoustic_vector(piece.samples, RATE)
