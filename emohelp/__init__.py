@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from emohelp import corpora as corpora
+    from emohelp.corpora.importing import manifest as manifest
     from emohelp.errors import BatchError as BatchError
     from emohelp.errors import InputError as InputError
     from emohelp.evaluation.entry import evaluate as evaluate
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 # Imported on first use, so that ``emohelp --help`` does not wait for scikit-learn.
 _HOMES = {
     "evaluate": "evaluation.entry",
+    "manifest": "corpora.importing",
     "train": "models.training",
     "predict": "models.prediction",
     "extract_features": "models.prediction",

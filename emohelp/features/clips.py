@@ -97,9 +97,7 @@ class Clip:
 def as_clips(recordings: Recordings, rate: int | None = None) -> list[Clip]:
     """Clips from a table, or from a sequence of paths, clips or arrays at ``rate`` Hz."""
     if hasattr(recordings, "columns"):
-        from emohelp.corpora import recordings_of
-
-        return [_from_row(row) for row in recordings_of(recordings).to_dict("records")]
+        return [_from_row(row) for row in recordings.to_dict("records")]
     if isinstance(recordings, str | PathLike):
         recordings = [recordings]
     return [_from_item(item, number, rate) for number, item in enumerate(recordings)]
