@@ -48,7 +48,7 @@ def paired_test(first: Result, second: Result, metric: str | None = None) -> dic
     (0.5, True)
     """
     clips = [
-        sorted(zip(r.predictions.id, r.predictions.speaker, strict=True)) for r in (first, second)
+        set(zip(r.predictions.id, r.predictions.speaker, strict=True)) for r in (first, second)
     ]
     if clips[0] != clips[1]:
         raise InputError("a paired test needs two evaluations of the same utterances")
