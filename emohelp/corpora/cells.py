@@ -16,7 +16,7 @@ _AMOUNT = re.compile(rf"\+?({_DECIMAL}) ?(ms|s|secs?|seconds?)?")
 _CLOCK = re.compile(r"(?:(\d+) days?,? )?(?:(\d+):(?=[0-5]?\d:))?(\d+):([0-5]?\d(?:[.,]\d*)?)")
 _SEXES = {"f": "female", "female": "female", "m": "male", "male": "male"}
 _SIDES = {"left": 1, "l": 1, "a": 1, "right": 2, "r": 2, "b": 2}
-_MIXES = {"mix", "mixed", "both", "all", "mono", "stereo"}
+_MIXES = {"", "mix", "mixed", "both", "all", "mono", "stereo"}
 PARTS = {
     **dict.fromkeys(("train", "training", "trn"), "train"),
     **dict.fromkeys(
@@ -73,7 +73,7 @@ def speaker(cell: str) -> str:
 
 def seconds(cell: str, unit: float = 1) -> float:
     """A time in seconds. ``unit`` is the seconds that a bare 1 stands for."""
-    if is_missing(cell):
+    if cell.strip() in ("", "NaT"):  # an unknown time, such as n/a, is not the file's edge
         return math.nan
     if amount := _AMOUNT.fullmatch(cell.strip().lower()):
         return number(amount[1]) * {None: unit, "ms": 0.001}.get(amount[2], 1)
@@ -86,7 +86,7 @@ def seconds(cell: str, unit: float = 1) -> float:
 def channel(cell: str) -> float:
     """A channel counted from 1, or NaN for the mix."""
     word = re.sub(r"^ch(an(nel)?)?[ _-]?", "", cell.strip().lower())
-    if is_missing(word) or word in _MIXES:
+    if word in _MIXES:
         return math.nan
     value = float(_SIDES.get(word) or number(word))
     if value == 0:

@@ -51,6 +51,8 @@ def choose(role: str, names: Iterable[str]) -> str | None:
         if exact[1:]:
             raise InputError(f"the column {role} stands twice in the header; rename one")
         return exact[0]
+    if found[1:] and role == "text":
+        return None  # only the systems that read words need it, and they say so
     if found[1:]:
         raise InputError(
             f"the columns {' and '.join(found)} could each be the {role}; "

@@ -1,6 +1,7 @@
 """Bring a user's table to the standard columns, or say which cells stand in the way."""
 
 import math
+import os
 import re
 from collections.abc import Callable
 from functools import partial
@@ -28,12 +29,13 @@ def standardise(
     corpus = sheet.take("corpus", lambda cell: cell.strip() or name)
     start, end = sheet.span()
     rated = target != "emotion"
+    files = sheet.files(locate, corpus)
     table = {
         "corpus": corpus,
-        "file": sheet.files(locate, corpus),
+        "file": files,
         "start": start,
         "end": end,
-        "channel": sheet.take("channel", cells.channel),
+        "channel": sheet.channels(files),
         "speaker": _one_spelling(sheet.take("speaker", cells.speaker)),
         "emotion": sheet.take("emotion", _any_label) if rated else sheet.classes(),
         "language": sheet.take("language", lambda cell: cell.strip().title()),
@@ -134,10 +136,21 @@ class _Sheet:
         return values
 
     def files(self, locate: Locator, corpus: pd.Series) -> pd.Series:
+        name = self.find("file")
+        texts_alone = name and key(name) != "file" and "text" in map(key, self.own)
+        if name and texts_alone and not any(_reads(locate, cell) for cell in self._filled(name)):
+            return self.read(None, str)  # the column only says where each text came from
         files = self.take("file", locate, lead="{}")
         empty = _gaps(files, corpus) if self.find("text") else files == ""
         self.blame(empty, "its file is empty; fill it in or delete the row")
         return files
+
+    def channels(self, files: pd.Series) -> pd.Series:
+        name = self.find("channel")
+        unclear = name and not all(_reads(cells.channel, cell) for cell in self._filled(name))
+        if unclear and all(map(_is_mono, files.dropna().unique())):
+            return self.read(None, cells.channel)  # such as "phone": there is nothing to choose
+        return self.take("channel", cells.channel)
 
     def classes(self) -> pd.Series:
         name = self.find("emotion")
@@ -271,8 +284,17 @@ def _reads(reader: Callable[[str], object], cell: str) -> bool:
 
 
 def _are_times(filled: list[str]) -> bool:
-    """A call log's ``start_time`` is a date, and no place in the recording."""
-    return not (filled and all(_DATE.match(cell) for cell in filled))
+    """A call log's ``start_time`` is a date, and a phonetician's ``onset`` a sound."""
+    return not filled or any(re.search(r"\d", cell) and not _DATE.match(cell) for cell in filled)
+
+
+def _is_mono(file: str) -> bool:
+    import soundfile
+
+    try:
+        return not file or soundfile.info(os.fsencode(file)).channels == 1
+    except soundfile.LibsndfileError:
+        return False
 
 
 def _are_spans(column: pd.Series) -> bool:

@@ -62,6 +62,8 @@ READ = [
     (frame(offset=[1, 2], duration=[3, 4]), "end", [4, 6]),
     (frame(**{"from": [1, 2], "to": [3, 4]}), "end", [3, 4]),
     (frame(**{"from": "4930123456", "to": "4930654321"}), "end", [NAN, NAN]),
+    (frame(onset=["p", "t"]), "onset", ["p", "t"]),
+    (frame("file", text="no", clip=["x.mp4", "y.mp4"]), "file", ["", ""]),
     (frame(duration=[3, 4]), "end", [NAN, NAN]),
     (frame(start_time="2024-05-01 10:00"), "start", [NAN, NAN]),
     (frame(file="a.wav", start=[0, 1.96], end=[2, 3]), "start", [0, 1.96]),
@@ -99,6 +101,7 @@ REFUSED = [
     (frame(emotion=[2, 2.5]), "2.5, is a rating.*--target"),
     (frame(channel=[0, 1]), "count from 1"),
     (frame(channel=["caller", "agent"]), "'caller', is not 1, 2, left"),
+    (frame(start=["1", "n/a"]), "'n/a', is not a time"),
     (frame(offset=[1, 2]), "could be the start or the end"),
     (frame(start_sample=[0, 8000]), "not in seconds"),
     (frame(split=["train", "holdout?"]), "is not train, dev or test"),
@@ -113,6 +116,16 @@ REFUSED = [
 def test_what_would_mislead_is_refused(door, table, cause):
     with pytest.raises(InputError, match=cause):
         door(table)
+
+
+@pytest.mark.parametrize("notes", [["phone", "studio"], ["0", "0"]])
+def test_a_channel_that_is_no_number_matters_only_where_there_is_a_choice(record, tmp_path, notes):
+    record(tmp_path / "a.wav")
+    record(tmp_path / "b.wav")
+    assert load(frame(channel=notes))["own_channel"].tolist() == notes
+    record(tmp_path / "b.wav", channels=2)
+    with pytest.raises(InputError, match="its channel"):
+        load(frame(channel=notes))
 
 
 def test_a_link_is_the_recording_that_it_points_to(tmp_path):
