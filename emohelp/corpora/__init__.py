@@ -4,6 +4,7 @@ from emohelp.corpora.catalogue import CORPORA, Corpus
 from emohelp.corpora.columns import COLUMNS, column
 from emohelp.corpora.copies import announce, fetch
 from emohelp.corpora.emotions import classes_of, normalise_emotion
+from emohelp.corpora.standard import recordings_of
 from emohelp.corpora.tables import Data, align, describe, load, overview
 
 __all__ = [
@@ -20,4 +21,5 @@ __all__ = [
     "load",
     "normalise_emotion",
     "overview",
+    "recordings_of",
 ]

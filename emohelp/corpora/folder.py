@@ -7,7 +7,7 @@ from pathlib import Path
 from emohelp.errors import InputError
 
 # In order of preference: CREMA-D holds each recording as WAV and as MP3.
-_AUDIO = (".wav", ".flac", ".sph", ".aiff", ".aif", ".au", ".ogg", ".oga", ".opus", ".mp3")
+AUDIO = (".wav", ".flac", ".sph", ".aiff", ".aif", ".au", ".ogg", ".oga", ".opus", ".mp3")
 
 
 class Folder:
@@ -30,7 +30,7 @@ class Folder:
 
     def recordings(self) -> dict[str, str]:
         """Stem -> path of the audio, in whichever container."""
-        return {stem: path for end in reversed(_AUDIO) for stem, path in self.ending(end).items()}
+        return {stem: path for end in reversed(AUDIO) for stem, path in self.ending(end).items()}
 
     def file(self, name: str) -> Path:
         """The file of that name, which must be there."""

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sys
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from emohelp.audio.files import find_audio
+from emohelp.corpora.folder import AUDIO
 from emohelp.corpora.paths import readable
 from emohelp.corpora.patterns import Pattern
 from emohelp.corpora.spans import SUFFIXES, Row, holds_spans, read_spans
@@ -98,12 +100,16 @@ def _collect(root: Path, pattern: Pattern | None, tiers: list[str]) -> tuple[lis
         )
     rows: list[Row] = []
     reasons, used = {}, set()
-    for path in recordings:
-        beside = _labels_of(path, labels, recordings)
+    taken: dict[Path, Path] = {}
+    namesakes = Counter(bare.name for bare in {path.with_suffix("") for path in recordings})
+    for path in sorted(recordings, key=_preference):
+        beside = _labels_of(path, labels, namesakes[path.stem])
         used.add(beside)
         try:
             row: Row = {"file": str(path)}
             row |= pattern.read(path.relative_to(root).as_posix()) if pattern else {}
+            if (first := taken.setdefault(path.with_suffix(""), path)) != path:
+                raise ValueError(f"{first.name} stands for it")
             if labels and not beside:
                 raise ValueError("it has no file of labels")
             rows += [row | span | row for span in read_spans(beside, tiers)] if beside else [row]
@@ -116,6 +122,11 @@ def _collect(root: Path, pattern: Pattern | None, tiers: list[str]) -> tuple[lis
     ]
 
 
+def _preference(path: Path) -> tuple[Path, int]:
+    """In order of name. A recording that is there twice, as sound and as video, has its best first."""
+    return path.with_suffix(""), (*AUDIO, path.suffix.lower()).index(path.suffix.lower())
+
+
 def _label_files(root: Path) -> dict[str, list[Path]]:
     """Stem -> the files of labels with that stem, in order of preference."""
     found: dict[str, list[Path]] = {}
@@ -126,14 +137,12 @@ def _label_files(root: Path) -> dict[str, list[Path]]:
     return found
 
 
-def _labels_of(path: Path, labels: dict[str, list[Path]], recordings: list[Path]) -> Path | None:
+def _labels_of(path: Path, labels: dict[str, list[Path]], namesakes: int) -> Path | None:
     """The labels beside a recording, or in another folder if the name leaves no doubt."""
     alike = labels.get(readable(path.stem), [])
     if beside := [other for other in alike if other.parent == path.parent]:
         return beside[0]
-    if len(alike) == 1 and sum(other.stem == path.stem for other in recordings) == 1:
-        return alike[0]
-    return None
+    return alike[0] if len(alike) == namesakes == 1 else None
 
 
 def _renames(rename: str | Mapping[str, str]) -> dict[str, str]:

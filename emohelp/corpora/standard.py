@@ -1,7 +1,6 @@
 """Bring a user's table to the standard columns, or say which cells stand in the way."""
 
 import math
-import os
 import re
 from collections.abc import Callable
 from functools import partial
@@ -58,6 +57,35 @@ def standardise(
     return pd.DataFrame({column: table[column] for column in COLUMNS} | sheet.rest(extras))
 
 
+def recordings_of(frame: pd.DataFrame) -> pd.DataFrame:
+    """Read only what says which sound each row is, for a table that needs no labels.
+
+    Parameters
+    ----------
+    frame : DataFrame
+        With a manifest's columns, which may be in its index.
+
+    Returns
+    -------
+    DataFrame
+        The same rows in the same order, numbered from 0. ``file`` (as written; empty if there is
+        none), ``start``, ``end`` and ``channel`` are as :func:`load` has them. The rest is untouched.
+
+    Examples
+    --------
+    >>> recordings_of(pd.DataFrame({"path": ["a.wav"], "onset": ["1:05"]}))
+        file  start  end  channel
+    0  a.wav   65.0  NaN      NaN
+    """
+    sheet = _Sheet(frame, "emotion")
+    files = sheet.take("file", str)
+    start, end = sheet.span()
+    table = {"file": files, "start": start, "end": end, "channel": sheet.channels(files)}
+    refuse_rows(sorted(sheet.faults.items()), "the table: ")
+    rest = {f"own_{name}" if name in table else name: values for name, values in sheet.own.items()}
+    return pd.DataFrame(table | rest).reset_index(drop=True)
+
+
 class _Sheet:
     """A table being read: the columns that have no role yet, and the faults found so far."""
 
@@ -109,7 +137,9 @@ class _Sheet:
 
     def read(self, name: str | None, reader: Callable[[str], object], lead: str = "") -> pd.Series:
         """A column through ``reader``, which sees each distinct cell once. None is an empty one."""
-        codes, distinct = _distinct(self.own[name]) if name else (np.zeros_like(self.rows), [""])
+        codes, distinct = (
+            _distinct(self.own[name]) if name else (np.zeros(len(self.rows), int), [""])
+        )
         values, faults = [], {}
         for code, cell in enumerate(distinct):
             try:
@@ -289,12 +319,9 @@ def _are_times(filled: list[str]) -> bool:
 
 
 def _is_mono(file: str) -> bool:
-    import soundfile
+    from emohelp.audio.files import channel_count
 
-    try:
-        return not file or soundfile.info(os.fsencode(file)).channels == 1
-    except soundfile.LibsndfileError:
-        return False
+    return not file or (_reads(channel_count, file) and channel_count(file) == 1)
 
 
 def _are_spans(column: pd.Series) -> bool:

@@ -74,6 +74,16 @@ def test_a_folder_becomes_a_manifest_that_loads_from_anywhere(capsys):
     assert "No emotion is '03'" in said
 
 
+def test_the_command_shows_what_it_found(command):
+    touch("W/a-01.wav", "T/b-02.wav", "stray.wav")
+    renames = ["--rename", "W=anger", "--rename", "T=sadness"]
+    status, out, err = command(
+        "manifest", "clips", "--pattern", PATTERN, *renames, "--out", "m.csv"
+    )
+    assert status == 0 and "stray.wav" in err
+    assert "2 rows" in out and "emotion, 2 values: anger, sadness" in out
+
+
 def test_odd_names_are_safe_in_a_spreadsheet_and_come_back_whole():
     names = ["=sum/a-@ann.wav", os.fsdecode(b"f\xe2ch\xe9/b-ren\xe9.wav")]
     touch(*names)
@@ -152,7 +162,7 @@ def test_tiers_are_chosen_by_the_user_and_may_be_speakers():
 
 
 def test_elan_gives_participants_and_dependent_tiers():
-    touch("talk.wav")
+    touch("talk.wav", "talk.mp4")  # the video is the same talk, and gives no rows
     document = Eaf()
     document.add_linked_file("talk.wav", mimetype="audio/x-wav", time_origin=1000)
     document.add_linguistic_type("note", "Symbolic_Association", False)

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
-from emohelp.corpora import COLUMNS, CORPORA, align, column, load
+from emohelp.corpora import COLUMNS, CORPORA, align, column, load, recordings_of
 from emohelp.errors import InputError
 
 NAN = pytest.approx(np.nan, nan_ok=True)
@@ -247,3 +247,11 @@ def test_a_column_is_found_by_the_name_that_the_user_gave_it():
     assert column(table, "Speaker_ID") == "speaker"
     with pytest.raises(InputError, match="no column 'site'; choose from id"):
         column(table, "site")
+
+
+def test_recordings_need_no_labels_and_may_repeat():
+    table = pd.DataFrame({"path": "gone.wav", "end": ["0:02", "0:02"], "chan": "R", "n": [1, 2]})
+    found = recordings_of(table.set_index("path"))
+    assert found.values.tolist() == [["gone.wav", NAN, 2, 2, n] for n in (1, 2)]
+    loaded = load(frame(start=[1, None]))
+    assert_frame_equal(recordings_of(loaded), loaded, check_like=True)
