@@ -41,6 +41,7 @@ parts:
       - file: book/manual/re-executing
       - file: book/manual/commands
       - file: book/manual/audio
+      - file: book/manual/your-corpus
       - file: book/manual/manifests
       - file: book/manual/corpora
       - file: book/manual/large
