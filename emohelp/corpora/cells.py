@@ -112,7 +112,8 @@ def part(cell: str) -> str:
     if found := PARTS.get(re.sub(r"[ _-]?(set|data)$", "", cell.strip().lower())):
         return found
     raise ValueError(
-        f", {cell!r}, is not train, dev or test; rename the column if it is not a partition"
+        f", {cell!r}, is not train, dev or test; rename the column if it is not a partition "
+        "(for folds of your own, call it fold and give --split fold)"
     )
 
 
