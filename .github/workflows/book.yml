@@ -25,7 +25,7 @@ jobs:
           key: corpora-${{ hashFiles('data_manifests/*') }}-latest
           restore-keys: corpora-${{ hashFiles('data_manifests/*') }}-
       - name: Install
-        run: make .venv/.with-compare
+        run: make .venv/.with-book,compare
       - name: Download the corpora that the tests use
         id: corpora
         # Without one the tests say what they skipped, and the book shows its stored results.
