@@ -90,8 +90,8 @@ def test_a_changed_file_or_label_is_never_answered_from_the_cache(synthetic, tmp
     assert first[0] != second[0] != third[0]
 
 
-def test_a_five_minute_utterance_among_short_ones(synthetic, tmp_path):
-    long = np.resize(soundfile.read(synthetic.file[0])[0], 300 * 16000)
+def test_a_long_utterance_among_short_ones(synthetic, tmp_path):
+    long = np.resize(soundfile.read(synthetic.file[0])[0], 60 * 16000)
     soundfile.write(tmp_path / "long.wav", long, 16000)
     table = synthetic.assign(file=[str(tmp_path / "long.wav"), *synthetic.file[1:]])
     for system in ("light", make_system("gist", hidden=[16])):

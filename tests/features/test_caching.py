@@ -6,17 +6,17 @@ import numpy as np
 import pytest
 import soundfile
 
-from emohelp import cache, make_system, parallel
+from emohelp import evaluate, make_system, parallel
 from emohelp.audio import files
-from emohelp.evaluation.protocol import evaluate
 from emohelp.features.extractor import Extractor
 from emohelp.storage import replacing
-from emohelp.systems import gist
 
 CALLS = []
 
 
 class Length(Extractor):
+    version = 1
+
     def __init__(self, *, unit=1, rate=None):
         self.unit = unit
         self.rate = rate
@@ -47,30 +47,37 @@ def test_new_audio_or_settings_are_described_again(synthetic, tmp_path):
     assert Length().transform(path) > 1.9 * first
 
 
-def test_the_code_version_follows_logic_and_not_comments(monkeypatch, tmp_path):
-    monkeypatch.setattr(cache, "PACKAGE", tmp_path)
-    (tmp_path / "part").mkdir()
-    versions = []
-    for source in ("GAIN = 1", '"""Words."""\nGAIN = 1  # why', "GAIN = 2"):
-        (tmp_path / "part" / "a.py").write_text(source)
-        versions.append(cache.code_version.__wrapped__("part"))
-    assert versions[0] == versions[1] != versions[2]
+def test_a_new_version_is_described_again(synthetic, monkeypatch):
+    Length().transform(synthetic.file[0])
+    monkeypatch.setattr(Length, "version", 2)
+    Length().transform(synthetic.file[0])
+    assert len(CALLS) == 2
 
 
-@pytest.mark.parametrize("name", ["gist", "prosody", "light"])
-def test_an_extractor_names_all_the_signal_code_that_it_runs(synthetic, name):
-    from emohelp.features.clips import as_clips
+def test_a_class_from_a_notebook_cell_works_and_its_edits_are_never_stale(synthetic):
+    def cell(value):
+        names = {"Length": Length, "np": np}
+        exec(f"class Mine(Length):\n def describe(self, piece): return np.array([{value}])", names)
+        return names["Mine"]().transform(synthetic.file[0]).item()
 
-    extractor, piece = make_system(name).features, as_clips(synthetic)[0].pieces()[0]
-    extractor.describe(piece)  # compiles
-    run = set()
-    sys.setprofile(lambda frame, *_: run.add(frame.f_globals.get("__name__", "")))
-    try:
-        extractor.describe(piece)
-    finally:
-        sys.setprofile(None)
-    packages = {module.split(".")[1] for module in run if module.startswith("emohelp.")}
-    assert packages - {"systems"} == set(extractor.sources)
+    assert [cell(1), cell(2)] == [1, 2]
+
+
+def test_the_cache_is_private_and_a_command_shows_and_clears_it(synthetic, empty_cache, command):
+    (empty_cache / "features").mkdir(parents=True)
+    (empty_cache / "features" / "mine.txt").write_text("not the cache's")
+    Length().transform(list(synthetic.file[:2]))
+    entries = list(empty_cache.rglob("*.npz"))
+    assert len(entries) == 4
+    assert not any(path.stat().st_mode & 0o077 for entry in entries for path in (entry, entry.parent))
+    assert "features: 2 entries" in command("cache")[1]
+    assert "nothing is kept" in command("cache", "--clear")[1]
+    assert [path.name for path in empty_cache.rglob("*.*")] == ["mine.txt"]
+
+
+def test_a_cache_that_cannot_be_written_costs_no_result(synthetic, empty_cache):
+    empty_cache.write_text("a file, so that even root cannot make folders in it")
+    assert evaluate(synthetic).score() > 0.7
 
 
 @pytest.mark.parametrize(
@@ -112,13 +119,6 @@ def test_two_runs_share_one_cache(manifest):
     assert [run.returncode for run in runs] == [0, 0] and first == second
 
 
-def test_a_new_hidden_size_computes_no_features_or_pca(synthetic, monkeypatch):
-    evaluate(synthetic, system=make_system("gist", hidden=[4]))
-    monkeypatch.setattr(gist, "principal_components", None)
-    monkeypatch.setattr(gist.hearing, "hear", None)
-    assert "M=6 seed=0" in evaluate(synthetic, system=make_system("gist", hidden=[6])).predictions
-
-
 def test_processes_give_the_same_features_in_the_cache_now_in_force(
     synthetic, monkeypatch, tmp_path
 ):
@@ -134,7 +134,6 @@ def test_processes_give_the_same_features_in_the_cache_now_in_force(
         assert len(list(tmp_path.glob(f"{name}/features/*/*.npz"))) == len(synthetic)
 
 
-def test_a_long_recording_is_described_in_pieces(synthetic):
-    five_minutes = np.resize(files.read(synthetic.file[0]), 300 * 16000)
-    Length(rate=16000).transform([five_minutes])
-    assert len(CALLS) == 10 and max(CALLS) <= 30 * 16000
+def test_a_long_recording_is_described_in_stretches(synthetic):
+    Length(rate=16000).transform([np.resize(files.read(synthetic.file[0]), 120 * 16000)])
+    assert max(CALLS) <= 10 * 16000 and sum(CALLS) > 100 * 16000

@@ -1,4 +1,8 @@
-"""Inputs for the stored models in format1/, which were trained on the synthetic demo corpus.
+"""Inputs for the stored models in format1/, all made by commit eae3118.
+
+``shipped`` is that commit's own model. ``emodb-*`` were trained on EMO-DB without speakers 03, 08 and
+11, and ``speech-answers.json`` has the first letter of each answer that they gave then. The others
+were trained on the synthetic demo corpus.
 
 Those files and their answers stand for what users have saved. Never regenerate them.
 """
@@ -8,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from emohelp.features.clips import Clip
+from emohelp.features.clips import Piece
 
 FOLDER = Path(__file__).with_name("format1")
 TEXTS = pd.DataFrame({"text": ["bafi lupo muve", "zonu kiba", "unknown"]})
@@ -23,5 +27,11 @@ def probe():
         phase = 2 * np.pi * np.cumsum(pitch * (1 + 0.15 * np.sin(5 * time))) / 16000
         buzz = sum(np.sin(k * phase) / k**tilt for k in range(1, 25))
         samples = 0.2 * buzz * np.sin(4 * np.pi * time) ** 2 + noise
-        clips.append(Clip("probe", samples.astype(np.float32)))
+        lead = -int(np.argmax(samples)) % 160  # framed and levelled as that commit did
+        framed = np.pad(samples - samples.mean(), (lead, -(lead + len(samples)) % 160))
+        power = framed.reshape(-1, 160).var(axis=1)
+        loud = power > power.max() * 10**-3.5
+        first, last = np.flatnonzero(loud[:-2] & loud[1:-1] & loud[2:])[[0, -1]] + [0, 3]
+        speech = framed[160 * first : 160 * last] * 0.05 / power[first:last].mean() ** 0.5
+        clips.append(Piece((speech - speech.mean()).astype(np.float32)))
     return clips

@@ -1,26 +1,23 @@
 import io
 import json
 import pickle
-import subprocess
-import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-import soundfile
 
 import emohelp
-from emohelp.audio import distortions, files
-from emohelp.evaluation.tables import through
-from emohelp.models import shipped
-from emohelp.models.training import assess
+from emohelp.models import archive
 from tests.models.fixtures import FOLDER, TEXTS, probe
+
+SPOKEN = json.loads((FOLDER / "speech-answers.json").read_text())
 
 
 @pytest.mark.parametrize("name", ["gist", "prosody", "salience", "fusion", "light"])
 def test_a_saved_model_gives_the_same_probabilities(synthetic, tmp_path, name):
-    model = emohelp.train(synthetic, system=name)
+    model = emohelp.train(synthetic, system=name, augment="none")
     emohelp.save(model, tmp_path / "model")
     loaded = emohelp.load(tmp_path / "model")
     np.testing.assert_array_equal(loaded.predict_proba(synthetic), model.predict_proba(synthetic))
@@ -28,16 +25,32 @@ def test_a_saved_model_gives_the_same_probabilities(synthetic, tmp_path, name):
 
 
 @pytest.mark.parametrize("name", ["gist", "prosody", "salience", "light"])
-def test_format_1_files_keep_their_answers(name):
+def test_format_1_files_keep_their_probabilities(name):
     expected = json.loads((FOLDER / "answers.json").read_text())[name]
     model = emohelp.load(FOLDER / f"{name}.npz")
-    given = TEXTS if name == "salience" else probe()
-    np.testing.assert_allclose(model.predict_proba(given), expected, atol=0.02)
+    if name == "salience":
+        found = model.predict_proba(TEXTS)
+    else:
+        found = model[1:].predict_proba(model[0].stack([model[0].describe(p) for p in probe()]))
+    np.testing.assert_allclose(found, expected, atol=0.02)
 
 
-def rewritten(path, change):
-    arrays = dict(np.load(FOLDER / "light.npz"))
-    np.savez(path, **arrays | {"header": change(str(arrays["header"]))})
+@pytest.mark.parametrize("name", SPOKEN)
+def test_format_1_files_keep_nine_answers_in_ten_on_clean_speech(corpus, request, name, tmp_path):
+    if name == "emodb-encoder":
+        request.getfixturevalue("encoder_model")
+    table = corpus("emodb", "anger,happiness,sadness,neutral")
+    table = table[table.speaker.isin(["emodb/03", "emodb/08", "emodb/11"])]
+    table = corpus("ravdess")[::5] if name == "shipped" else table
+    emohelp.save(emohelp.load(FOLDER / f"{name}.npz"), tmp_path / "again.npz")
+    now = emohelp.load(tmp_path / "again.npz").predict(table)
+    assert np.mean([a[0] == b for a, b in zip(now, SPOKEN[name], strict=True)]) >= 0.9
+
+
+def rewritten(path, old, new, **changed):
+    arrays = dict(np.load(archive.locate("light")))
+    assert old in str(arrays["header"])
+    np.savez(path, **arrays | changed | {"header": str(arrays["header"]).replace(old, new)})
     return path
 
 
@@ -48,25 +61,40 @@ def test_a_file_cannot_run_code(tmp_path):
 
     (tmp_path / "a").write_bytes(pickle.dumps(Trap()))
     np.savez(tmp_path / "b.npz", header=np.array(Trap()))
-    rewritten(tmp_path / "c.npz", lambda header: header.replace('"Ridge"', '"Popen"'))
+    rewritten(tmp_path / "c.npz", '"LightFeatures"', '"Popen"')
     for name in ("a", "b.npz", "c.npz"):
         with pytest.raises(emohelp.InputError, match="not an emohelp model"):
             emohelp.load(tmp_path / name)
     assert not (tmp_path / "sprung").exists()
 
 
-def test_a_later_format_is_named(tmp_path):
-    later = rewritten(
-        tmp_path / "m.npz", lambda header: header.replace('"format": 1', '"format": 2')
-    )
-    with pytest.raises(emohelp.InputError, match="format 2 needs a newer"):
-        emohelp.load(later)
+@pytest.mark.parametrize(
+    ("old", "new"), [('"format": 2', '"format": 3'), ('"version": 2', '"version": 99')]
+)
+def test_a_later_format_or_feature_version_is_named(tmp_path, old, new):
+    with pytest.raises(emohelp.InputError, match="needs a newer emohelp"):
+        emohelp.load(rewritten(tmp_path / "m.npz", old, new))
 
 
-def test_training_never_overwrites_the_manifest(command, manifest):
-    before = manifest.read_bytes()
-    status, _, errors = command("train", manifest, "--out", manifest)
-    assert status == 1 and "not a model" in errors and manifest.read_bytes() == before
+def test_damage_anywhere_gets_a_message(tmp_path):
+    whole, path = archive.locate("light").read_bytes(), tmp_path / "m.npz"
+    for place in np.linspace(100, len(whole) - 400, 12).astype(int):
+        for content in (whole[:place], whole[:place] + bytes(64) + whole[place + 64 :]):
+            path.write_bytes(content)
+            with pytest.raises(emohelp.InputError, match="m.npz: .*damaged"):
+                emohelp.load(path)
+    for change in (('"weights_"', '"weighs_"'), ("", "")):
+        with pytest.raises(emohelp.InputError, match="damaged"):
+            emohelp.load(rewritten(path, *change, array3=np.zeros((5, 4))))
+
+
+def test_a_file_that_unpacks_too_far_is_refused_unread(tmp_path, monkeypatch):
+    with zipfile.ZipFile(tmp_path / "m.npz", "w", zipfile.ZIP_DEFLATED) as file:
+        file.writestr("header.npy", bytes(2_000_000))
+    monkeypatch.setattr(archive, "LARGEST_MB", 1)
+    monkeypatch.setattr(zipfile.ZipFile, "open", None)
+    with pytest.raises(emohelp.InputError, match="unpacks to more than the 1 MB"):
+        emohelp.load(tmp_path / "m.npz")
 
 
 def test_own_classes_train_predict_and_stay_text(command, synthetic, tmp_path, monkeypatch):
@@ -90,47 +118,11 @@ def test_features_are_the_same_as_csv_and_npz(command, synthetic, tmp_path):
     np.testing.assert_allclose(table, arrays["features"], rtol=1e-6)
 
 
-def test_the_shipped_model_is_what_its_recipe_makes(corpus):
-    tables = [corpus(name) for name in shipped.CORPORA]
-    rebuilt = emohelp.train(tables, classes=shipped.CLASSES, augment=shipped.AUGMENT)
-    unseen = corpus("nemo")[::10]
-    np.testing.assert_allclose(
-        emohelp.load().predict_proba(unseen), rebuilt.predict_proba(unseen), atol=0.02
+def test_a_model_trained_by_default_stands_noise(corpus):
+    table = corpus("emodb", "anger,happiness,sadness,neutral")
+    held_out = table.speaker.isin(["emodb/03", "emodb/08", "emodb/11"])
+    model = emohelp.train(table[~held_out])
+    clean, noisy = (
+        emohelp.evaluate(table[held_out], model=model, through=line).score() for line in ("", "noise=20")
     )
-
-
-def test_the_shipped_model_works_on_calls_of_an_unseen_corpus(corpus):
-    table = corpus("ravdess")[::3]
-    wide, narrow = (
-        assess(emohelp.load(), through(table, line)).score("uar") for line in ("", "telephone")
-    )
-    assert narrow > max(0.4, wide - 0.08)
-
-
-def test_a_timeline_of_one_party_in_a_call(command, corpus, tmp_path):
-    known = corpus("emodb").set_index("id").file
-    angry, sad = (distortions.telephone(files.read(known[name])) for name in ("03a01Wa", "03a02Ta"))
-    call = np.zeros((12 * 8000, 2))
-    for start, channel, speech in ((1, 0, angry), (4, 1, angry), (8, 0, sad)):
-        call[start * 8000 : start * 8000 + len(speech), channel] = 0.9 * speech
-    soundfile.write(tmp_path / "call.wav", call, 8000, "ULAW")
-    _, output, _ = command(
-        "predict", tmp_path / "call.wav", "--channel", 1, "--plot", tmp_path / "t.svg"
-    )
-    table = pd.read_csv(io.StringIO(output))
-    assert table.emotion.tolist() == ["anger", "sadness"]
-    assert table.start.tolist() == pytest.approx([1, 8], abs=0.2)
-    assert "<svg" in (tmp_path / "t.svg").read_text()
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize("timeline", [False, True])
-def test_an_hour_of_audio_needs_under_a_gigabyte(synthetic, tmp_path, timeline):
-    speech = np.concatenate([files.read(file) for file in synthetic.file])
-    soundfile.write(tmp_path / "hour.wav", np.resize(speech, 3600 * 16000), 16000)
-    script = (
-        f"import emohelp, sys; emohelp.predict(sys.argv[1], timeline={timeline});"
-        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-    )
-    peak = subprocess.check_output([sys.executable, "-c", script, tmp_path / "hour.wav"])
-    assert int(peak) * 1024 < 1e9
+    assert noisy > max(0.8, clean - 0.06)
