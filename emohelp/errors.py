@@ -11,6 +11,10 @@ class InputError(ValueError):
     """A file, table or parameter cannot be used. The message names it, the cause and the cure."""
 
 
+class NoSpeechError(InputError):
+    """A recording was read, but holds no speech or too little."""
+
+
 class UnavailableError(InputError):
     """A corpus or an optional extra cannot be had on this machine.
 

@@ -47,9 +47,9 @@ def run(as_json: bool, figure: str | None, augment: list[str] | None, **options:
     by = options["by"]
     print(json.dumps(result.summary(by=by)) if as_json else text.report(result, by=by))
     if figure:
-        from emohelp.report import figures
+        from emohelp.report import export, figures
 
         name = options["system"] or options["model"] or "light"
-        figures.save(
+        export.write_picture(
             figures.confusions(result if hasattr(result, "keys") else {name: result}), figure
         )

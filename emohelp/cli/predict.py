@@ -27,7 +27,7 @@ def run(
 ) -> None:
     from emohelp.models import answers
     from emohelp.models.judges import judge_for
-    from emohelp.report.export import as_text
+    from emohelp.report.export import as_text, write_picture
 
     shared.check_output(plot, "picture")
     timeline = timeline or bool(plot)
@@ -52,8 +52,12 @@ def run(
     if plot and drawn:
         import pandas as pd
 
+        from emohelp.corpora.paths import readable
         from emohelp.report import figures
 
-        figures.save(figures.timeline(pd.DataFrame(drawn, columns=columns)), plot)
+        table = pd.DataFrame(
+            [[readable(str(file)), *rest] for file, *rest in drawn], columns=columns
+        )
+        write_picture(figures.timeline(table), plot)
     if failed:
         raise InputError(f"{failed} of {len(clips)} recordings got no answer")

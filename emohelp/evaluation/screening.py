@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from emohelp import corpora
-from emohelp.errors import BatchError, InputError
+from emohelp.errors import BatchError, InputError, NoSpeechError
 from emohelp.evaluation.folds import Fold, check_duplicates
 from emohelp.evaluation.tables import name_of, through
 from emohelp.features.clips import as_clips
@@ -34,7 +34,7 @@ def screen(
     """Features hold a block of the usable rows for each recipe, one after the other."""
     found = [extractor.attempt(through(table, *recipes)) for extractor in extractors]
     problems = {
-        number % len(table): str(row)
+        number % len(table): row
         for rows in found
         for number, row in enumerate(rows)
         if isinstance(row, InputError)
@@ -45,16 +45,22 @@ def screen(
     for extractor in extractors:
         rows = found.pop(0)
         features.append(extractor.stack([rows[number] for number in kept]))
-    return Screened(table[usable].reset_index(drop=True), features, tuple(problems.values()))
+    return Screened(
+        table[usable].reset_index(drop=True), features, tuple(map(str, problems.values()))
+    )
 
 
-def usable_rows(table: pd.DataFrame, problems: dict[int, str], *, skip_bad: bool) -> np.ndarray:
-    """A mask without the problem rows. Only a named corpus loses rows unasked."""
+def usable_rows(
+    table: pd.DataFrame, problems: dict[int, InputError], *, skip_bad: bool
+) -> np.ndarray:
+    """A mask without the problem rows. Unasked, only a named corpus's turns without speech go."""
     named = table.corpus.isin(list(corpora.CORPORA)).to_numpy()
+    excused = all(named[row] and isinstance(why, NoSpeechError) for row, why in problems.items())
+    messages = list(map(str, problems.values()))
     if len(problems) == len(table):
-        raise BatchError(list(problems.values()))
-    if not skip_bad and (blocking := [why for row, why in problems.items() if not named[row]]):
-        raise BatchError(blocking, advice=f"to go on with the rest of {name_of(table)}: --skip-bad")
+        raise BatchError(messages)
+    if not (skip_bad or excused):
+        raise BatchError(messages, advice=f"to go on with the rest of {name_of(table)}: --skip-bad")
     return ~np.isin(np.arange(len(table)), list(problems))
 
 

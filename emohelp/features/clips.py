@@ -10,7 +10,7 @@ import numpy as np
 
 from emohelp.audio import RATE, distortions, files, speech
 from emohelp.cache import digest, file_digest
-from emohelp.errors import InputError
+from emohelp.errors import InputError, NoSpeechError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -79,10 +79,10 @@ class Clip:
     def _heard(self) -> tuple[np.ndarray, list[tuple[float, float]]]:
         samples = self.read()
         if len(samples) < speech.MIN_SECONDS * RATE:
-            raise InputError(f"{self.name}{self._span()}: too short: 0.2 s of speech is needed")
+            raise NoSpeechError(f"{self.name}{self._span()}: too short: 0.2 s of speech is needed")
         spans = speech.stretches(samples)
         if not spans:
-            raise InputError(f"{self.name}{self._span()}: no speech was found")
+            raise NoSpeechError(f"{self.name}{self._span()}: no speech was found")
         if not self.distortion:
             return samples, spans
         samples = distortions.distort(samples, self.distortion)
@@ -97,7 +97,9 @@ class Clip:
 def as_clips(recordings: Recordings, rate: int | None = None) -> list[Clip]:
     """Clips from a table, or from a sequence of paths, clips or arrays at ``rate`` Hz."""
     if hasattr(recordings, "columns"):
-        return [_from_row(row) for row in recordings.to_dict("records")]
+        from emohelp.corpora import recordings_of
+
+        return [_from_row(row) for row in recordings_of(recordings).to_dict("records")]
     if isinstance(recordings, str | PathLike):
         recordings = [recordings]
     return [_from_item(item, number, rate) for number, item in enumerate(recordings)]

@@ -12,7 +12,7 @@ from emohelp.evaluation import tables
 from emohelp.evaluation.protocol import result_of
 from emohelp.evaluation.result import Result
 from emohelp.evaluation.screening import usable_rows
-from emohelp.features.clips import as_clips
+from emohelp.features.clips import Clip, as_clips
 from emohelp.models import answers
 from emohelp.models.judges import Judge
 
@@ -39,7 +39,7 @@ def assess(
         condition["trained_on"] = heard
 
     found = _timelines(judge, tables.through(table, through))
-    problems = {row: str(each) for row, each in enumerate(found) if isinstance(each, InputError)}
+    problems = {row: each for row, each in enumerate(found) if isinstance(each, InputError)}
     table = table[usable_rows(table, problems, skip_bad=skip_bad)].reset_index(drop=True)
     judged = [each for each in found if isinstance(each, answers.Timeline)]
     for rows in table.groupby(adapt).indices.values() if adapt != "none" else ():
@@ -47,17 +47,16 @@ def assess(
             judged[row] = each
     names = ["predicted", *answers.columns(judge, timeline=False)[2:]]
     said = pd.DataFrame([answers.answer(judge, each.overall()) for each in judged], columns=names)
-    if pooled:
-        said = (
-            said[["predicted"]]
-            .mask(said[["predicted"]] != "anger", POOLED)
-            .join(
-                said.filter(["p_anger"]).assign(
-                    **{f"p_{POOLED}": 1 - said.p_anger} if judge.calibrated else {}
-                )
-            )
-        )
-    return replace(result_of(table, said, target, tuple(problems.values())), condition=condition)
+    skipped = tuple(map(str, problems.values()))
+    result = result_of(table, _pooled(said) if pooled else said, target, skipped)
+    return replace(result, condition=condition)
+
+
+def _pooled(said: pd.DataFrame) -> pd.DataFrame:
+    pooled = said[["predicted"]].where(said[["predicted"]] == "anger", POOLED)
+    if "p_anger" in said:
+        pooled["p_anger"], pooled[f"p_{POOLED}"] = said.p_anger, 1 - said.p_anger
+    return pooled
 
 
 def _timelines(judge: Judge, table: pd.DataFrame) -> list[answers.Timeline | InputError]:
@@ -66,6 +65,8 @@ def _timelines(judge: Judge, table: pd.DataFrame) -> list[answers.Timeline | Inp
     # A table's text belongs to the whole turn, which is then one stretch.
     whole = np.array([[0.0, 1.0]])
     return [
-        row if isinstance(row, InputError) else answers.Timeline(None, whole, judge.decide([row]))  # type: ignore[arg-type]
-        for row in judge.extractor.attempt(table)
+        row
+        if isinstance(row, InputError)
+        else answers.Timeline(Clip(name), whole, judge.decide([row]))
+        for name, row in zip(table.id, judge.extractor.attempt(table), strict=True)
     ]

@@ -60,7 +60,10 @@ def predict(
         else:
             rows += answers.rows(judge, judged, timeline=timeline)
             sources += [number] * (len(rows) - len(sources))
-    table = pd.DataFrame(rows, columns=answers.columns(judge, timeline=timeline))
+    table = pd.DataFrame(
+        [row[1:] for row in rows], columns=answers.columns(judge, timeline=timeline)[1:]
+    )
+    _name_rows(table, [row[0] for row in rows])
     if isinstance(audio, pd.DataFrame):
         own = audio.drop(columns="file", errors="ignore").iloc[sources].reset_index(drop=True)
         table = table.join(own.rename(columns={name: f"own_{name}" for name in table}))
@@ -106,7 +109,12 @@ def extract_features(
     table.columns = [f"{system}_{number}" for number in table]
     if good and hasattr(extractor, "get_feature_names_out"):
         table.columns = extractor.get_feature_names_out()
-    table.insert(0, "file", [name for name, block in good for _ in block])
+    _name_rows(table, [name for name, block in good for _ in block])
     if problems := [str(row) for _, row in found if isinstance(row, InputError)]:
         raise BatchError(problems, table)
     return table
+
+
+def _name_rows(table: pd.DataFrame, files: list) -> None:
+    # pandas' own strings refuse a file name that is not UTF-8.
+    table.insert(0, "file", pd.Series(files, dtype=object))

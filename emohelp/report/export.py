@@ -15,11 +15,12 @@ from emohelp.storage import replacing
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 # What a spreadsheet would run as a formula. An apostrophe is escaped too, so that reading is exact.
 _RISKY = re.compile(r"^(?=\s*[=+\-@]|[\t\r'])")
 # Stands in the metadata of each picture that we save.
-PICTURE_MARK = "Drawn by emohelp"
+_MARK = "Drawn by emohelp"
 PREDICTION_COLUMNS = ["file", "fold", "speaker"]
 
 
@@ -30,10 +31,12 @@ def as_text(cell: object) -> object:
 
 def write_csv(table: pd.DataFrame, destination: Path | TextIO) -> None:
     """Write CSV in which text stays text."""
+    import pandas as pd
+
     safe = table.copy(deep=False)
     for place, kind in enumerate(table.dtypes):
         if kind.kind not in "biuf":
-            safe.isetitem(place, np.array(list(map(as_text, table.iloc[:, place])), object))
+            safe.isetitem(place, pd.Series(map(as_text, table.iloc[:, place]), table.index, object))
     header = list(map(as_text, table.columns))
     safe.to_csv(
         destination, header=header, index=False, lineterminator="\n", errors="backslashreplace"
@@ -71,6 +74,15 @@ def write_predictions(table: pd.DataFrame, path: str | Path) -> None:
         write_csv(table[first + rest], draft)
 
 
+def write_picture(figure: Figure, path: str | Path) -> None:
+    """Save a figure in the format of its extension, marked as ours."""
+    with replacing(path) as draft:
+        kind = draft.suffix.lower()
+        mark = {"Software" if kind == ".png" else "Creator": _MARK}
+        options = {"pil_kwargs": {"comment": _MARK}} if kind == ".jpg" else {"metadata": mark}
+        figure.savefig(draft, dpi=150, **options)  # type: ignore[arg-type]
+
+
 def check_replaceable(path: str | Path, kind: str) -> None:
     """Raise if ``path`` holds anything but our own ``features``, ``predictions`` or ``picture``."""
     path = Path(path)
@@ -101,4 +113,4 @@ def _is_predictions(path: Path) -> bool:
 
 
 def _is_picture(path: Path) -> bool:
-    return PICTURE_MARK.encode() in path.read_bytes()
+    return _MARK.encode() in path.read_bytes()

@@ -43,7 +43,9 @@ def test_clipping_cuts_the_peaks():
 
 def test_a_codec_keeps_the_sound_and_more_of_it_at_a_higher_rate():
     sweep = chirp(np.arange(32000) / 16000, 200, 2, 3000).astype(np.float32)
-    low, high = (correlate(distort(sweep, f"codec={rate}"), sweep).max() / 16000 for rate in (6, 48))
+    low, high = (
+        correlate(distort(sweep, f"codec={rate}"), sweep).max() / 16000 for rate in (6, 48)
+    )
     assert low < high == pytest.approx(1, abs=0.1)
 
 
@@ -54,7 +56,8 @@ def test_a_random_channel_is_fixed_for_a_clip_and_differs_between_draws(mix):
 
 
 @pytest.mark.parametrize(
-    ("recipe", "message"), [("phone", "telephone, noise=DB"), ("noise", "amount"), ("room=0", "0.05")]
+    ("recipe", "message"),
+    [("phone", "telephone, noise=DB"), ("noise", "amount"), ("room=0", "0.05")],
 )
 def test_a_wrong_recipe_names_the_choices(recipe, message):
     with pytest.raises(InputError, match=message):

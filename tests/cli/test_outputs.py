@@ -57,7 +57,9 @@ def test_our_own_output_is_replaced(command, synthetic, tmp_path, name):
 def test_features_that_someone_labelled_are_kept(command, synthetic, tmp_path):
     line = "features", synthetic.file[0], "--out", tmp_path / "f.csv"
     command(*line)
-    pd.read_csv(tmp_path / "f.csv").assign(mood="cross").to_csv(tmp_path / "f.csv", index=False)
+    pd.read_csv(tmp_path / "f.csv").copy().assign(mood="cross").to_csv(
+        tmp_path / "f.csv", index=False
+    )
     assert command(*line)[0] == 1
 
 

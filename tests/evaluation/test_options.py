@@ -26,7 +26,7 @@ class Spy(DummyClassifier):
 
 
 def above_the_telephone(samples, rate):
-    power = np.abs(np.fft.rfft(samples)) ** 2
+    power = np.abs(np.fft.rfft(samples * np.hanning(len(samples)))) ** 2
     return power[len(power) * 9 // 16 :].sum() / power.sum()
 
 
@@ -46,7 +46,9 @@ def test_a_plain_dataframe_serves_everywhere_and_keeps_its_columns(plain):
 
 def test_apart_tests_each_row_once_on_a_new_speaker_and_sentence():
     random = np.random.default_rng(0)
-    table = pd.DataFrame({"speaker": random.integers(9, size=300), "line": random.integers(7, size=300)})
+    table = pd.DataFrame(
+        {"speaker": random.integers(9, size=300), "line": random.integers(7, size=300)}
+    )
     folds = make_folds(table, table, apart="line")
     assert sorted(np.concatenate([test for _, test in folds])) == list(range(300))
     for train, test in folds:
@@ -64,7 +66,10 @@ def test_apart_stops_words_from_giving_the_class_away():
 
 def test_a_given_partition_is_followed_and_checked(plain):
     parts = plain.speaker_id.map({"01": "Train", "02": "training", "03": "dev", "04": "TEST"})
-    for table, options in ((plain.assign(split=parts), {}), (plain.assign(mine=parts), {"split": "mine"})):
+    for table, options in (
+        (plain.assign(split=parts), {}),
+        (plain.assign(mine=parts), {"split": "mine"}),
+    ):
         assert set(evaluate(table, **options).predictions.speaker) == {"04"}
     numbered = evaluate(plain.assign(k=plain.speaker_id.astype(int) % 2), split="k").predictions
     assert numbered.groupby("fold").speaker.agg(set).tolist() == [{"02", "04"}, {"01", "03"}]
@@ -74,12 +79,15 @@ def test_a_given_partition_is_followed_and_checked(plain):
 
 @pytest.mark.parametrize(
     ("options", "narrow"),
-    [({"augment": "telephone"}, {"train": 18, "test": 0}), ({"through": "telephone"}, {"train": 0, "test": 6})],
+    [
+        ({"augment": "telephone"}, {"train": 18, "test": 0}),
+        ({"through": "telephone"}, {"train": 0, "test": 6}),
+    ],
 )
 def test_copies_reach_only_their_own_side(plain, options, narrow):
     SEEN.clear()
     evaluate(plain, system=make_system(above_the_telephone, classifier=Spy()), **options)
-    assert {(side, (shares < 2e-6).sum()) for side, shares in SEEN} == set(narrow.items())
+    assert {(side, (shares < 1e-8).sum()) for side, shares in SEEN} == set(narrow.items())
 
 
 def test_skip_bad_lists_and_counts(command, plain, tmp_path):
@@ -94,9 +102,9 @@ def test_skip_bad_lists_and_counts(command, plain, tmp_path):
 
 
 def test_a_named_corpus_skips_by_itself(synthetic, tmp_path):
-    (tmp_path / "empty.wav").touch()
-    result = evaluate(synthetic.assign(file=[str(tmp_path / "empty.wav"), *synthetic.file[1:]]))
-    assert len(result.predictions) == 23 and "empty.wav" in result.skipped[0]
+    soundfile.write(tmp_path / "short.wav", np.ones(800), 16000)
+    result = evaluate(synthetic.assign(file=[str(tmp_path / "short.wav"), *synthetic.file[1:]]))
+    assert len(result.predictions) == 23 and "short.wav" in result.skipped[0]
 
 
 def test_several_systems_share_folds_and_write_their_predictions(command, plain, tmp_path):

@@ -69,7 +69,9 @@ def test_the_cache_is_private_and_a_command_shows_and_clears_it(synthetic, empty
     Length().transform(list(synthetic.file[:2]))
     entries = list(empty_cache.rglob("*.npz"))
     assert len(entries) == 4
-    assert not any(path.stat().st_mode & 0o077 for entry in entries for path in (entry, entry.parent))
+    assert not any(
+        path.stat().st_mode & 0o077 for entry in entries for path in (entry, entry.parent)
+    )
     assert "features: 2 entries" in command("cache")[1]
     assert "nothing is kept" in command("cache", "--clear")[1]
     assert [path.name for path in empty_cache.rglob("*.*")] == ["mine.txt"]
@@ -85,7 +87,7 @@ def test_a_cache_that_cannot_be_written_costs_no_result(synthetic, empty_cache):
     [
         lambda b: b"",
         lambda b: b[: len(b) // 2],
-        lambda b: b.replace(b"<f8", b">f8"),
+        lambda b: b.replace(b"<f4", b">f4"),
         lambda b: b"junk",
     ],
 )

@@ -19,7 +19,9 @@ def problem(rows, columns):
 
 @parametrize_with_checks([Ridge(), LayerRidge(), RatingRidge()])
 def test_scikit_learns_contract(estimator, check):
-    if check.func.__name__ != "check_array_api_input":  # it skips itself unless SciPy is set up for it
+    if (
+        check.func.__name__ != "check_array_api_input"
+    ):  # it skips itself unless SciPy is set up for it
         check(estimator)
 
 

@@ -123,6 +123,7 @@ def test_a_model_trained_by_default_stands_noise(corpus):
     held_out = table.speaker.isin(["emodb/03", "emodb/08", "emodb/11"])
     model = emohelp.train(table[~held_out])
     clean, noisy = (
-        emohelp.evaluate(table[held_out], model=model, through=line).score() for line in ("", "noise=20")
+        emohelp.evaluate(table[held_out], model=model, through=line).score()
+        for line in ("", "noise=20")
     )
     assert noisy > max(0.8, clean - 0.06)

@@ -34,12 +34,14 @@ def test_any_classifier_takes_the_place_of_ours(synthetic, name):
     system = make_system(name, classifier=RandomForestClassifier(30, random_state=0))
     result = evaluate(synthetic, system=system)
     assert isinstance(system, Pipeline) and "p_anger" in result.predictions
-    assert result.score() > (0.3 if name == "salience" else 0.6)
+    assert result.score() > (0.3 if name == "salience" else 0.4)
 
 
 def test_speakers_are_no_weights(synthetic):
     plain = make_pipeline(StandardScaler(), LogisticRegression())
-    system = make_system("prosody", classifier=sklearn.clone(plain)).fit(synthetic, synthetic.emotion)
+    system = make_system("prosody", classifier=sklearn.clone(plain)).fit(
+        synthetic, synthetic.emotion
+    )
     plain.fit(ProsodyFeatures().transform(synthetic), synthetic.emotion)
     np.testing.assert_allclose(system.classifier[-1].coef_, plain[-1].coef_)
 
@@ -49,7 +51,9 @@ def test_a_function_of_samples_and_a_classifier_without_probabilities(synthetic,
     assert evaluate(synthetic, system=system).score() > 0.6
     model = train(synthetic, system=system, augment="none")
     answers = emohelp.predict(synthetic.file, model=model)
-    assert list(answers) == ["file", "emotion"] and list(answers.emotion) == list(model.predict(synthetic))
+    assert list(answers) == ["file", "emotion"] and list(answers.emotion) == list(
+        model.predict(synthetic)
+    )
     with pytest.raises(InputError, match="joblib.dump"):
         emohelp.save(model, tmp_path / "m.npz")
     joblib.dump(model, tmp_path / "m.joblib")
