@@ -28,10 +28,12 @@ parts:
       - file: notebooks/19-ablations
       - file: notebooks/20-languages
       - file: notebooks/21-robustness
+      - file: notebooks/28-ratings
       - file: notebooks/22-fooling
       - file: notebooks/23-limits
   - caption: Using it
     chapters:
+      - file: notebooks/29-choosing
       - file: notebooks/24-your-recordings
       - file: notebooks/25-model-card
       - file: notebooks/26-timings
@@ -43,6 +45,7 @@ parts:
       - file: book/manual/audio
       - file: book/manual/your-corpus
       - file: book/manual/manifests
+      - file: book/manual/results
       - file: book/manual/corpora
       - file: book/manual/large
       - file: book/manual/architecture

@@ -9,7 +9,11 @@
 monolingual: {notebook: 08-monolingual, needs: [german, english]}
 ablations: {notebook: 19-ablations, needs: [data]}
 bilingual: {notebook: 10-bilingual, needs: [german, english]}
-scoreboard: {notebook: 18-scoreboard, wants: [emodb, emotale-en, ravdess, cremad]}
+scoreboard:
+  notebook: 18-scoreboard
+  needs: [emodb, cremad]
+  wants: [emotale-en, ravdess]
+  after: [monolingual, cross-lingual]
 polzehl: {notebook: 15-polzehl, wants: [calls, dialogues]}
 robustness: {notebook: 21-robustness, needs: [data]}
 languages: {notebook: 20-languages, wants: [languages]}
@@ -17,7 +21,8 @@ fooling: {notebook: 22-fooling, needs: [data]}
 syllables: {notebook: 05-syllables, needs: [emodb]}
 model-card: {notebook: 25-model-card, wants: [languages]}
 salience: {notebook: 14-salience, wants: [dialogues]}
-limits: {notebook: 23-limits, wants: [languages]}
+limits: {notebook: 23-limits, needs: [emodb], wants: [languages]}
+ratings: {notebook: 28-ratings, wants: [emotale-en, emotale-da]}
 cross-lingual: {notebook: 09-cross-lingual, needs: [german, english]}
 fusion: {notebook: 16-fusion, wants: [calls]}
 your-recordings: {notebook: 24-your-recordings, needs: [data]}
@@ -31,5 +36,6 @@ pca: {notebook: 06-pca, needs: [data]}
 network: {notebook: 07-network, needs: [data]}
 descriptors: {notebook: 12-descriptors, needs: [data]}
 kalinli: {notebook: 11-kalinli, summary: true}
+choosing: {notebook: 29-choosing, summary: true}
 timings: {notebook: 26-timings, summary: true}
 findings: {notebook: 00-findings, summary: true}

@@ -105,7 +105,6 @@ CHECKS: dict[str, Check] = {
     "classes": _several(lambda _, label: corpora.normalise_emotion(str(label)), empty=True),
     "systems": _several(_one_of([name for name in SYSTEMS if name not in ("salience", "fusion")])),
     "encoder_model": _model,
-    "larger_encoder": _model,
     "window": _number(float, 0.16, 4),
     "grid_bands": _number(int, 1, 32),
     "grid_steps": _number(int, 1, 20),
