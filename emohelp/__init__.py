@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from emohelp import calls as calls
     from emohelp import corpora as corpora
     from emohelp.corpora.importing import manifest as manifest
     from emohelp.errors import BatchError as BatchError
@@ -29,7 +30,7 @@ _HOMES = {
     "InputError": "errors",
     "BatchError": "errors",
 }
-_PACKAGES = ("corpora",)
+_PACKAGES = ("calls", "corpora")
 __all__ = [*_HOMES, *_PACKAGES]
 
 

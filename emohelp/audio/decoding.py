@@ -45,6 +45,8 @@ class Decoder:
 
     Attributes
     ----------
+    format, codec : str
+        FFmpeg's names.
     rate, channels : int
         Those of the first samples. Later ones that differ are converted.
     stated : float or None
@@ -94,13 +96,14 @@ class Decoder:
         if self._stream.cctx is None:
             raise InputError("its audio codec is unknown; export it as WAV or FLAC")
         self._stream.cctx.thread_count = 1
-        self._format = self._container.format.name.split(",")[0]
+        self.format = self._container.format.name.split(",")[0]
+        self.codec = self._stream.cctx.codec.canonical_name
         self._others_end = self._lost = 0.0
 
         packets = self._demux()
         first = next(packets)
         if not options.get("ignore_length") and endings.outruns_header(
-            self._path, self._format, first.pos
+            self._path, self.format, first.pos
         ):
             self._container.close()
             return self._start(ignore_length="1")
@@ -122,11 +125,11 @@ class Decoder:
 
     def _stated_length(self) -> float | None:
         guessed = self._container.duration_estimation_method != "stream"
-        if guessed or self._format not in _STATE_LENGTH:
+        if guessed or self.format not in _STATE_LENGTH:
             return None
-        if self._stream.duration and self._format != "matroska":
+        if self._stream.duration and self.format != "matroska":
             return float(self._stream.duration * self._stream.time_base)
-        if self._container.duration and self._format == "matroska":
+        if self._container.duration and self.format == "matroska":
             return self._container.duration / av.time_base - self._origin
         return None
 
@@ -141,7 +144,7 @@ class Decoder:
 
     @property
     def _is_pcm(self) -> bool:
-        return self._stream.cctx.name.startswith("pcm_")
+        return self.codec.startswith("pcm_")
 
     def _demux(self) -> Iterator[av.Packet]:
         for packet in self._container.demux():
@@ -166,7 +169,7 @@ class Decoder:
             return
         target = int((self._origin + seconds - _RUN_UP) / self._stream.time_base)
         with suppress(av.FFmpegError):
-            if self._format in _COUNTED and not self._is_pcm:
+            if self.format in _COUNTED and not self._is_pcm:
                 frames = self._decode(self._packets_from(target))
             else:
                 self._container.seek(target, stream=self._stream)
@@ -207,7 +210,7 @@ class Decoder:
         if pending:
             yield as_floats(np.concatenate(pending))
         reached = max(self.position / self.rate, self._others_end - self._origin)
-        slack = 0 if self._format in _EXACT else _SLACK
+        slack = 0 if self.format in _EXACT else _SLACK
         if reached + slack + 1e-3 < (self.stated or 0):
             raise InputError(endings.CUT_OFF)
 
@@ -223,7 +226,7 @@ class Decoder:
     def _arrays(self) -> Iterator[np.ndarray]:
         converters: dict[tuple[int, int], av.AudioResampler] = {}
         for frame in self._frames:
-            if self._format in _CLOCKED and frame.time is not None:
+            if self.format in _CLOCKED and frame.time is not None:
                 gap = round((frame.time - self._origin) * self.rate) - self.position
                 for done in range(0, gap if gap > _SLACK * self.rate else 0, _BLOCK):
                     yield np.zeros_like(

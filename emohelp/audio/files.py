@@ -126,6 +126,29 @@ def channel_count(path: str | Path) -> int:
         return decoder.channels
 
 
+def coding(path: str | Path) -> tuple[str, str]:
+    """Name a recording's format and codec, as FFmpeg does.
+
+    Parameters
+    ----------
+    path : str or Path
+
+    Returns
+    -------
+    format, codec : str
+
+    Examples
+    --------
+    >>> import soundfile, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     soundfile.write(f"{folder}/call.wav", np.zeros(24000), 8000, "ULAW")
+    ...     coding(f"{folder}/call.wav")
+    ('wav', 'pcm_mulaw')
+    """
+    with _opened(path) as decoder:
+        return decoder.format, decoder.codec
+
+
 def duration(path: str | Path) -> float:
     """Measure a recording by decoding its end, since a header can be wrong or missing.
 

@@ -12,6 +12,7 @@ from emohelp.errors import InputError
 COMMANDS = {
     "predict": "print each recording's emotion as CSV",
     "manifest": "make a table of the recordings in a folder",
+    "calls": "rank a folder of calls by the caller's anger",
     "evaluate": "score systems on speakers that they have not heard",
     "train": "train a system and save the model",
     "features": "write each recording's features",
