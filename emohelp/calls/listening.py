@@ -107,16 +107,10 @@ def _hear(judge: Judge, exchange: sides.Exchange | None, channel: int | None, pa
     files.read(path, end=0, channel=channel)  # says so if there is no such channel
     rows = []
     for offset, channels in sides.windows(path):
-        if channel is None:
-            samples, others = max(channels, key=np.std), []
-        else:
-            samples, others = channels.pop(channel - 1), channels
+        samples = sides.alone(channels, channel)
+        if exchange and channel is None:
+            samples = echoes.without_prompts(samples, exchange.common)
         for piece in _pieces(samples, judge.trimmed):
-            span = piece.start, piece.end
-            if any(echoes.is_echo(samples, other, *span) for other in others):
-                continue
-            if exchange and not others and exchange.is_prompt(samples, *span):
-                continue
             p_anger = judge.decide([judge.describe(piece)])[0, judge.classes.index("anger")]
             rows.append((offset + piece.start, offset + piece.end, p_anger))
     seconds = offset + len(samples) / RATE

@@ -3,26 +3,26 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from emohelp.audio import files, speech
+from emohelp.audio import RATE, files, speech
 from emohelp.calls import echoes
 from emohelp.errors import InputError
 from emohelp.parallel import run_all
 
 WINDOW = 240  # seconds of a call in memory at a time
-SURVEYED = 24  # calls in which prompts are looked for
-_STRETCHES = 12  # of each side's first, which stand for it
-_MARGIN = 0.3  # seconds, since a prompt's edges are found a little differently each time
+SURVEYED = 16  # calls in which prompts are looked for
+_OPENING = 60  # seconds of a call's first speech that stand for it, shared among its sides
 _ONE_SOUND = 0.8  # channels that correlate above this are one recording
 
 
 class Side(NamedTuple):
-    """A channel's first stretches of speech. ``channel`` is None for the mix."""
+    """A channel's first stretches of speech. ``channel`` is None where there is but one sound."""
 
     channel: int | None
     starts: list[float]
@@ -30,8 +30,9 @@ class Side(NamedTuple):
 
     def holds(self, prints: np.ndarray) -> np.ndarray:
         """Which of the prints occur on this side."""
-        hits = [echoes.found(prints, spectrogram) for spectrogram in self.spectra]
-        return np.any([np.zeros(len(prints), bool), *hits], axis=0)
+        if not self.spectra:
+            return np.zeros(len(prints), bool)
+        return echoes.matches(prints, np.vstack(self.spectra)).any(axis=0)
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,10 @@ class Exchange:
         # Whoever answers a call speaks first.
         return sorted(speaking, key=lambda side: side.starts[0])[1].channel, "spoke second"
 
-    def is_prompt(self, samples: np.ndarray, start: float, end: float) -> bool:
-        """Whether a stretch is one of the recordings that many of the calls share."""
-        common = self.prompts[self.counts >= max(3, self.surveyed / 8)]
-        return bool(len(common) and echoes.found(common, _spectra(samples, start, end)).any())
+    @property
+    def common(self) -> np.ndarray:
+        """The prompts that too many calls share for any to be a caller's chance likeness."""
+        return self.prompts[self.counts >= 3]
 
 
 def survey(paths: Sequence[Path]) -> Exchange:
@@ -75,7 +76,7 @@ def survey(paths: Sequence[Path]) -> Exchange:
     chosen = np.unique(np.linspace(0, len(paths) - 1, SURVEYED).round().astype(int))
     openings = run_all(_opening_if_any, [paths[n] for n in chosen], "Finding the prompts")
     openings = [sides for sides in openings if any(side.starts for side in sides)]
-    own = [[echoes.loudest_print(s) for side in sides for s in side.spectra] for sides in openings]
+    own = [[p for side in sides for s in side.spectra for p in echoes.tiles(s)] for sides in openings]
     prints = np.array([one for each in own for one in each], np.float32).reshape(-1, echoes.WIDTH)
     owners = np.repeat(np.arange(len(own)), [len(each) for each in own])
     held = [np.any([side.holds(prints) for side in sides], axis=0) for sides in openings]
@@ -87,8 +88,8 @@ def survey(paths: Sequence[Path]) -> Exchange:
             distinct.append(a)
     counts = sum((held[number] for number in distinct), np.zeros(len(prints), int))
     kept: list[int] = []
-    for number in np.flatnonzero(counts > 1):
-        if not (prints[kept] @ prints[number] > echoes.SAME).any():
+    for number in np.argsort(-counts, kind="stable")[: (counts > 1).sum()]:
+        if not (prints[kept] @ prints[number] > 0.9).any():
             kept.append(number)
 
     exchange = Exchange(prints[kept], counts[kept], len(distinct))
@@ -115,16 +116,22 @@ def opening(path: Path) -> list[Side]:
     """The sides of a call where speech begins: one, if all its channels hold the same sound."""
     sides: list[Side] = []
     for _, channels in windows(path):
+        seconds = _OPENING / len(channels)
         if all(_alike(a, b) for a, b in combinations(channels, 2)):
-            sides = [_side(None, max(channels, key=np.std), [])]
+            sides = [_side(None, alone(channels, None), _OPENING)]
         else:
-            sides = [
-                _side(number + 1, samples, channels[:number] + channels[number + 1 :])
-                for number, samples in enumerate(channels)
-            ]
+            sides = [_side(n, alone(channels, n), seconds) for n in range(1, len(channels) + 1)]
         if any(side.starts for side in sides):
             break
     return sides
+
+
+def alone(channels: list[np.ndarray], channel: int | None) -> np.ndarray:
+    """One channel without the others' echoes, or with None the mix."""
+    if channel is None:
+        return files.from_array(np.column_stack(channels[:8]), RATE)
+    others = channels[: channel - 1] + channels[channel:]
+    return reduce(echoes.without_echo, others, channels[channel - 1])
 
 
 def _opening_if_any(path: Path) -> list[Side]:
@@ -139,14 +146,11 @@ def _alike(first: np.ndarray, second: np.ndarray) -> bool:
     return bool(abs(first @ second) > _ONE_SOUND * np.linalg.norm(first) * np.linalg.norm(second))
 
 
-def _side(channel: int | None, samples: np.ndarray, others: list[np.ndarray]) -> Side:
-    spans = [
-        span
-        for span in speech.stretches(samples)
-        if not any(echoes.is_echo(samples, other, *span) for other in others)
-    ][: _STRETCHES * (1 if others else 2)]
-    return Side(channel, [start for start, _ in spans], [_spectra(samples, *s) for s in spans])
-
-
-def _spectra(samples: np.ndarray, start: float, end: float) -> np.ndarray:
-    return echoes.spectra(echoes.part(samples, start - _MARGIN, end + _MARGIN))
+def _side(channel: int | None, samples: np.ndarray, seconds: float) -> Side:
+    side = Side(channel, [], [])
+    for start, end in speech.stretches(samples):
+        if seconds > 0:
+            side.starts.append(start)
+            side.spectra.append(echoes.spectra(samples[round(start * RATE) : round(end * RATE)]))
+        seconds -= end - start
+    return side
