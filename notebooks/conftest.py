@@ -28,8 +28,7 @@ def pytest_runtest_setup(item):
     chapter = next(c for c in chapters().values() if c.source.name == item.path.name)
     if not any(cell.get("outputs") for cell in item.parent.nb.cells):
         pytest.fail(f"{item.path.name} has no outputs; run 'make book'")
-    needs = [chapter.settings().get(need, need) for need in chapter.needs]
-    names = [name for need in needs for name in (need if isinstance(need, list) else [need])]
+    names = [data for need, data in chapter.corpora(chapter.settings()) if need in chapter.needs]
     present = corpora.overview().set_index("name").present if names else {}
     if absent := [name for name in names if not present[name]]:
         pytest.skip(f"{' and '.join(absent)} not in EMOHELP_DATA")

@@ -48,10 +48,14 @@ def select(
             kept[name] = "it was not asked for"
         elif changes and not only and not touched & {name, *chapter.after}:
             kept[name] = "the changed parameters do not apply to it"
-        elif missing := _missing(chapter, settings[name] | own, strict or bool(own)):
-            kept[name] = f"{missing} was not available"
         else:
             chosen[name] = own
+    settings = {name: settings[name] | own for name, own in chosen.items()}
+    corpora.announce(data for name in chosen for _, data in every[name].corpora(settings[name]))
+    for name, own in list(chosen.items()):
+        if missing := _missing(every[name], settings[name], strict or bool(own)):
+            kept[name] = f"{missing} was not available"
+            del chosen[name]
     return chosen, kept
 
 
@@ -100,18 +104,16 @@ def environment(variables: Mapping[str, str]) -> Iterator[None]:
 
 def _missing(chapter: Chapter, settings: Parameters, strict: bool) -> str:
     """The first corpus that a chapter needs and cannot have. Missing ones are downloaded."""
-    for need in chapter.needs + chapter.wants:
-        value = settings.get(need, need)
-        for data in value if isinstance(value, list) else [value]:
-            try:
-                corpora.load(data, settings.get("classes") or None if need in settings else None)
-            except UnavailableError as error:
-                if strict:
-                    raise UnavailableError(
-                        f"{chapter.name} cannot be re-executed (--only picks one chapter): {error}"
-                    ) from None
-                if need in chapter.needs:
-                    return str(data)
+    for need, data in chapter.corpora(settings):
+        try:
+            corpora.load(data, settings.get("classes") or None if need in settings else None)
+        except UnavailableError as error:
+            if strict:
+                raise UnavailableError(
+                    f"{chapter.name} cannot be re-executed (--only picks one chapter): {error}"
+                ) from None
+            if need in chapter.needs:
+                return data
     return ""
 
 

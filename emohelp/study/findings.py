@@ -49,9 +49,9 @@ def against_kalinli() -> pd.DataFrame:
 
 def stand_ins() -> str:
     """Which data plays the part of each of Kalinli's corpora."""
-    given = results_of("monolingual").parameters
-    english = "the paper's" if given["english"] == "ldc" else "a stand-in for the paper's corpus"
-    return f"German is {title(given['german'])}. English is {title(given['english'])}, {english}."
+    ours = kalinli.headlines()
+    german, english = (kalinli.corpus_of(ours["monolingual", role]) for role in kalinli.ROLES)
+    return f"German is {title(german)}. {kalinli.stand_in(english)}".strip()
 
 
 def shipped_models() -> pd.DataFrame:
@@ -90,7 +90,7 @@ def _polzehl() -> str:
 
 
 def _trust() -> str:
-    read = [*_PROTOCOLS, "polzehl", "fusion", "model-card"]
+    read = [*_PROTOCOLS, "polzehl", "salience", "model-card"]
     changed = [name for name in read if results_of(name).parameters != chapters()[name].settings()]
     mixed = f"""These chapters ran with changed parameters, and the others with the study's:
     {", ".join(changed)}."""

@@ -40,6 +40,16 @@ class Chapter:
         """Every parameter's default."""
         return declared(self.source)
 
+    def corpora(self, settings: Parameters) -> list[tuple[str, str]]:
+        """Each corpus or manifest that it needs or wants, after the entry that names it."""
+        named = {need: settings.get(need, need) for need in self.needs + self.wants}
+        return [
+            (need, data)
+            for need, value in named.items()
+            for data in (value if isinstance(value, list) else [value])
+            if data
+        ]
+
 
 @cache
 def chapters() -> dict[str, Chapter]:

@@ -36,10 +36,11 @@ def away_from_the_study(monkeypatch, tmp_path):
     monkeypatch.setenv("EMOHELP_WITHOUT", "encoder")
 
 
-def test_the_demo_runs_every_notebook_and_says_so_on_every_page(command, tmp_path):
+def test_the_demo_runs_every_notebook_and_says_so_on_every_page(command, monkeypatch, tmp_path):
     def study():
         return {file: file_digest(file) for file in [*PAGES, *BUNDLE.glob("book/results/**/*.*")]}
 
+    monkeypatch.setenv("EMOHELP_WITHOUT", "encoder,standard")  # it must need no network
     before = study()
     status, output, errors = command("book", "--demo")
     assert status == 0, errors
