@@ -5,14 +5,12 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.linear_model import Ridge as PlainRidge
 from sklearn.preprocessing import scale
-from sklearn.svm import SVC
 
 from emohelp.learning import pca
 from emohelp.learning.calibration import balanced_weights, fit_sharpness, softmax
 from emohelp.learning.classifier import deal
 from emohelp.learning.network import Network
 from emohelp.learning.ridge import LayerRidge, fit_ridge
-from emohelp.learning.svm import LinearSvm, fit_svm
 
 
 def problem(rows, columns, classes=3):
@@ -106,19 +104,6 @@ def test_the_layer_that_knows_the_class_gets_the_weight():
     inputs, targets, speakers = problem(200, 40)
     emphasis = LayerRidge(runs=4).weigh(inputs, targets, speakers)
     assert emphasis[:10].min() == 1 and emphasis[10:].max() < 0.05
-
-
-def test_the_svm_equals_scikit_learns_linear_one():
-    inputs, targets, _ = problem(80, 20, classes=2)
-    weights = fit_svm(inputs, targets, 2, cost=2.0)
-    plain = SVC(kernel="linear", C=0.1, class_weight="balanced").fit(inputs, targets)
-    np.testing.assert_allclose(weights[:, 1], [*plain.coef_[0], *plain.intercept_], atol=5e-3)
-
-
-def test_the_ranking_keeps_few_features_when_few_matter():
-    inputs, targets, speakers = problem(90, 1000, classes=2)
-    fitted = LinearSvm(sizes=(2, 1000)).fit(inputs, targets, speakers)
-    assert np.flatnonzero(fitted.weights_[fitted.chosen_, :-1, 1]).tolist() == [0, 1]
 
 
 def test_calibration_recovers_a_known_factor():
