@@ -70,6 +70,10 @@ class EmotionalSalience(TransformerMixin, BaseEstimator):
         This differs from ``fit().transform()``, where a word seen once gives away its turn's label
         and a classifier trained on the sums would trust them too much. The choice of the
         ``vocabulary_size`` most frequent words, which uses no labels, is not repeated.
+
+        On fixed sentences, leaving a turn out tilts its words away from its own class, and a
+        classifier would learn to read them backwards. So if these sums on the whole speak against
+        their turns' classes, the words say nothing, and zeros are returned.
         """
         codes, turns, words = self._fit(texts, labels)
         own = np.eye(len(self.classes_))[codes]
@@ -77,7 +81,8 @@ class EmotionalSalience(TransformerMixin, BaseEstimator):
         counts = self.counts_[words] - own[turns]
         kept = counts.sum(axis=1) >= self.min_count
         information = self._information(counts[kept], priors[turns[kept]])
-        return _sum_by_turn(information, turns[kept], len(own))
+        left_out = _sum_by_turn(information, turns[kept], len(own))
+        return left_out if np.sum(left_out * (own - self.prior_)) > 0 else np.zeros_like(left_out)
 
     def transform(self, texts: Iterable[str]) -> np.ndarray:
         """The sum of ``i(w, e)`` over each turn's known words: shape (turns, classes)."""

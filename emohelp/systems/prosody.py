@@ -1,7 +1,5 @@
 """``prosody``: Polzehl's acoustic vector, ranked by gain ratio, and a linear SVM."""
 
-from typing import Any
-
 import numpy as np
 
 from emohelp.audio import RATE
@@ -19,7 +17,7 @@ class ProsodyFeatures(Extractor):
     def describe(self, piece: Piece) -> np.ndarray:
         return statistics.acoustic_vector(piece.samples, RATE)
 
-    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+    def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """The name of each column."""
         return np.array(statistics.feature_names())
 

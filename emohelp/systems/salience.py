@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.svm import LinearSVC
+from scipy.optimize import minimize
+from sklearn.utils.class_weight import compute_sample_weight
 
 from emohelp.errors import require_choice
 from emohelp.features.clips import Piece, Recordings
@@ -41,10 +42,25 @@ class Words(Extractor):
 
 
 class SalienceClassifier(Classifier):
-    """Class-wise sums of salience, and one of the paper's deciders: ``"svm"`` or ``"sum"``.
+    """Class-wise sums of salience, and one of the paper's two deciders.
 
-    A turn of unknown words goes to the majority class. ``order`` is the longest n-gram, and
-    ``vocabulary_size`` keeps only the most frequent words.
+    A turn of unknown words goes to the majority class.
+
+    Parameters
+    ----------
+    decider : {"svm", "sum"}
+        A linear SVM on the sums (:func:`monotone_svm`), or the class with the largest sum.
+    order : int
+        The longest n-gram that counts as a word.
+    vocabulary_size : int, optional
+        Keep only so many of the most frequent words.
+
+    Examples
+    --------
+    >>> texts = np.array(["this is useless", "thank you"] * 10, object)
+    >>> fitted = SalienceClassifier().fit(texts, ["anger", "neutral"] * 10)
+    >>> fitted.predict(np.array(["useless machine"], object)).tolist()
+    ['anger']
     """
 
     dense = False
@@ -67,9 +83,7 @@ class SalienceClassifier(Classifier):
             counter = self._counter().fit(inputs[train], targets[train])
             sums[np.ix_(test, counter.classes_)] = counter.transform(inputs[test])
             known[test] = counter.knows(inputs[test])
-        svm = LinearSVC(dual=False, class_weight="balanced").fit(sums, targets)
-        weights = np.vstack([svm.coef_.T, svm.intercept_])
-        self.weights_ = np.hstack([-weights, weights]) if classes == 2 else weights
+        self.weights_ = monotone_svm(sums, targets)
         return self._decide(sums, known)[self.decider]
 
     def scores(self, inputs: np.ndarray) -> np.ndarray:
@@ -85,6 +99,41 @@ class SalienceClassifier(Classifier):
 
     def _counter(self) -> EmotionalSalience:
         return EmotionalSalience(order=self.order, vocabulary_size=self.vocabulary_size)
+
+
+def monotone_svm(sums: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """A linear SVM for each class, in which its own sum can only count for it, and others against.
+
+    Where each sentence is spoken in every emotion, taking anger out of the counts makes its
+    sentence look calm. Held-out sums then point away from the label, and a free SVM would learn to
+    read them backwards, scoring above chance on words that say nothing.
+
+    Parameters
+    ----------
+    sums : numpy.ndarray of shape (turns, classes)
+    targets : numpy.ndarray of shape (turns,)
+        Class numbers. All classes weigh the same.
+
+    Returns
+    -------
+    numpy.ndarray of shape (classes + 1, classes)
+        The weights that minimise the squared hinge loss with C = 1. The last row is the bias.
+    """
+    classes = sums.shape[1]
+    design = np.column_stack([sums, np.ones(len(sums))])
+    signs = 2 * np.eye(classes)[targets] - 1
+    costs = compute_sample_weight("balanced", targets)[:, None]
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        weights = flat.reshape(-1, classes)
+        short = np.maximum(0, 1 - signs * (design @ weights))
+        slope = weights - 2 * design.T @ (costs * signs * short)
+        return flat @ flat / 2 + np.sum(costs * short**2), slope.ravel()
+
+    bounds = [(0, np.inf) if own else (-np.inf, 0) for own in np.eye(classes).flat]
+    bounds += [(-np.inf, np.inf)] * classes
+    found = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, tol=1e-12)
+    return found.x.reshape(-1, classes)
 
 
 def as_matrix() -> EmotionalSalience:

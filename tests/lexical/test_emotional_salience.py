@@ -71,6 +71,7 @@ def test_fit_transform_equals_refitting_without_each_turn(options):
     rng = np.random.default_rng(0)
     texts = [" ".join(map(str, rng.zipf(1.5, rng.integers(6)))) for _ in range(40)]
     labels = rng.integers(3, size=40).tolist()
+    texts[::2] = [f"{text} cue{label}" for text, label in zip(texts[::2], labels[::2], strict=True)]
     model = EmotionalSalience(**options)
     expected = [
         clone(model).fit(texts[:i] + texts[i + 1 :], labels[:i] + labels[i + 1 :]).transform([text])

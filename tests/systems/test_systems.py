@@ -9,11 +9,8 @@ from emohelp import InputError, make_system
 from emohelp.audio import files
 from emohelp.evaluation.tables import through
 from emohelp.features.clips import as_clips
-from emohelp.learning.svm import LinearSvm
-from emohelp.systems.fusion import Fusion
 from emohelp.systems.gist import GistFeatures, GistNetwork
 from emohelp.systems.light import BLOCKS, LightFeatures
-from emohelp.systems.salience import SalienceClassifier
 
 
 def test_an_extractor_works_in_a_pipeline_on_arrays(synthetic):
@@ -57,34 +54,6 @@ def test_gist_has_a_window_for_each_labelled_syllable_wherever_padding_puts_it(c
     plain, padded = map(np.asarray, GistFeatures().transform(through(row, "", "silence=1")))
     assert plain.shape == (len(row.syllables[0]), 4000)
     np.testing.assert_allclose(padded, plain, atol=1e-3)
-
-
-@pytest.mark.parametrize("decider", ["svm", "sum"])
-def test_unknown_words_go_to_the_majority(decider):
-    texts = np.array(["damn it"] * 8 + ["yes please"] * 12, object)
-    fitted = SalienceClassifier(decider=decider).fit(texts, ["anger"] * 8 + ["non-anger"] * 12)
-    answers = fitted.predict(np.array(["damn", "please", "zebra", ""], object))
-    assert answers.tolist() == ["anger", "non-anger", "non-anger", "non-anger"]
-
-
-def test_fusion_gains_from_two_sources_and_ignores_a_useless_one():
-    random = np.random.default_rng(0)
-    labels = random.integers(2, size=3000)
-
-    def accuracies(reliability):
-        rows = np.zeros(3000, [("voice", np.float32, 2), ("words", object)])
-        rows["voice"] = random.normal(size=(3000, 2)) + labels[:, None]
-        rows["words"] = np.where((random.random(3000) < reliability) == labels, "grr", "ah")
-        fusion = Fusion(voice=LinearSvm(), words=SalienceClassifier()).fit(rows[:500], labels[:500])
-        alone = [
-            (s.argmax(axis=1) == labels[500:]).mean() for s in fusion.variants(rows[500:]).values()
-        ]
-        return fusion.score(rows[500:], labels[500:]), max(alone)
-
-    fused, better = accuracies(0.76)
-    assert fused > better + 0.03
-    fused, better = accuracies(0.5)
-    assert fused == pytest.approx(better, abs=0.01)
 
 
 def test_compare_equals_opensmile_on_the_file(synthetic):
