@@ -15,7 +15,7 @@ Step = Callable[[np.ndarray, float, np.random.Generator], np.ndarray]
 _STEP = re.compile(r"([a-z]+)(?:=(-?\d+(?:\.\d+)?))?")
 _CHOICES = (
     "telephone, noise=DB, pink=DB, brown=DB, room=S, equaliser=DB, codec=KBPS, clip=DB, gain=DB, "
-    "silence=S, everyday, varied"
+    "silence=S, excerpt=S, everyday, varied"
 )
 
 
@@ -25,7 +25,7 @@ def distort(samples: np.ndarray, recipe: str) -> np.ndarray:
     ``noise=X``, ``pink=X`` and ``brown=X`` add noise at an SNR of X dB. ``room=X`` reverberates
     for X seconds (RT60). ``equaliser=X`` changes each octave by up to X dB. ``codec=X`` is Opus at
     X kbit/s. ``clip=X`` cuts the peaks by X dB. ``gain=X`` amplifies by X dB, and ``silence=X``
-    adds X seconds at each end. ``telephone`` is a G.711 line.
+    adds X seconds at each end. ``excerpt=X`` mutes all but X seconds. ``telephone`` is a G.711 line.
 
     ``everyday`` adds white to brown noise at 10 to 25 dB, half the time in a room of 0.2 to 0.6 s,
     and half the time in the telephone band. ``varied`` draws from all of the conditions, with noise
@@ -150,6 +150,12 @@ def _clip(samples: np.ndarray, decibels: float, *_: object) -> np.ndarray:
     return np.clip(samples, -limit, limit)
 
 
+def _excerpt(samples: np.ndarray, seconds: float, random: np.random.Generator) -> np.ndarray:
+    energy = np.cumsum((samples - samples.mean()) ** 2, dtype=float)
+    middle = np.searchsorted(energy, random.uniform(0.2, 0.8) * energy[-1])
+    return samples * (np.abs(np.arange(len(samples)) - middle) < seconds * RATE / 2)
+
+
 def _everyday(samples: np.ndarray, _: float, random: np.random.Generator) -> np.ndarray:
     if random.random() < 0.5:
         samples = _room(samples, random.uniform(0.2, 0.6), random)
@@ -184,6 +190,7 @@ _STEPS: dict[str, tuple[Step, float, float]] = {
     "clip": (_clip, 0, 60),
     "gain": (lambda samples, decibels, _: samples * 10 ** (decibels / 20), -200, 200),
     "silence": (lambda samples, seconds, _: np.pad(samples, round(seconds * RATE)), 0, 3600),
+    "excerpt": (_excerpt, 0.3, 3600),
     "everyday": (_everyday, 0, 1000),
     "varied": (_varied, 0, 1000),
 }

@@ -110,7 +110,7 @@ def evaluate(
         if split:
             raise InputError("test and split both say what to test on; give one of them")
         train, tested = corpora.align(train, corpora.load(test, classes, target=target))
-    elif split or "split" in train:
+    elif split or ("split" in train and train.split.nunique() > 1):
         split = filled_column(train, split or "split")
         if folds:
             raise InputError(f"{name_of(train)}: its column {split} gives the folds; drop --folds")

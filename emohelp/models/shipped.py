@@ -1,20 +1,29 @@
-"""Rebuild the weights that ship in the package: ``python -m emohelp.models.shipped``."""
+"""Rebuild the weights that ship in the package: ``python -m emohelp.models.shipped [NAME]...``."""
+
+import sys
+
+import numpy as np
+import pandas as pd
 
 from emohelp import corpora
-from emohelp.models import files
-from emohelp.models.training import train
-from emohelp.study.detection import rebuild_shipped_detector
+from emohelp.errors import InputError
+from emohelp.evaluation.tables import through
+from emohelp.models import archive, files
+from emohelp.systems import make_system
+from emohelp.systems.base import System
 
-CORPORA = ("emodb", "cremad")
+CORPORA = ("emodb", "cremad-full", "banglaser")
 CLASSES = ("anger", "happiness", "sadness", "neutral")
-AUGMENT = ("telephone", "noise=20")
+# The excerpts teach a model how little one word tells.
+COPIES = ("", "varied", "varied=2 excerpt=0.6")
+# w2v-BERT is slow, so it hears at most so many clips of each class of each corpus.
+MOST_FOR_LARGE = 200
 
 
-def rebuild() -> None:
-    """Train the syllable detector and the ``light`` model, and overwrite both files."""
-    rebuild_shipped_detector(corpora.load("emodb"))
-    files.save(train(CORPORA, classes=CLASSES, augment=AUGMENT), files.SHIPPED)
-
-
-if __name__ == "__main__":
-    rebuild()
+def material(name: str) -> pd.DataFrame:
+    """The rows that a shipped model is trained on, copies included."""
+    table = corpora.load(CORPORA, CLASSES)
+    if name == "large":
+        shuffled = table.sample(frac=1, random_state=0)
+        table = shuffled.groupby(["corpus", "emotion"]).head(MOST_FOR_LARGE).sort_index()
+    return through(table, *COPIES)

@@ -51,7 +51,7 @@ def train(
     """
     model, table = one(system, target), corpora.load(data, classes, target=target)
     target = filled_column(table, target)
-    if "split" in table:
+    if "split" in table and table.split.nunique() > 1:
         table = table[table.split.isin(["train", ""])].reset_index(drop=True)
         if table.empty:
             raise InputError("no row's split is train; drop that column to train on all rows")

@@ -9,6 +9,7 @@ import numpy as np
 from emohelp.audio import RATE
 from emohelp.environment import require_extra
 from emohelp.pretrained.hub import Encoder
+from emohelp.pretrained.pooling import pooled
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
@@ -88,9 +89,8 @@ def session() -> "InferenceSession":
 
 
 def pooled_layers(samples: np.ndarray) -> np.ndarray:
-    """Each layer's mean and standard deviation over speech at 16 kHz."""
-    states = ENCODER.states(filterbanks(samples))
-    return np.stack([states.mean(axis=1), states.std(axis=1)]).ravel()
+    """The features of speech at 16 kHz."""
+    return pooled(ENCODER.states(filterbanks(samples)), samples)
 
 
 def filterbanks(samples: np.ndarray) -> np.ndarray:

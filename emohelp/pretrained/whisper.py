@@ -9,11 +9,14 @@ import numpy as np
 from emohelp.audio import RATE
 from emohelp.environment import require_extra
 from emohelp.pretrained.hub import Encoder
+from emohelp.pretrained.pooling import pooled
 
 if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
-LAYERS, HEADS, BANDS = 12, 12, 80
+# Of twelve layers, these carried over best to a left-out corpus.
+FIRST_LAYER, LAST_LAYER = 3, 8
+HEADS, BANDS = 12, 80
 _WINDOW, _HOP = 400, 160
 
 
@@ -29,7 +32,7 @@ def _convert(weights: Path) -> bytes:
     states = [
         graph("Add", state, graph("Slice", places, [0], graph("Shape", state, start=1, end=2)))
     ]
-    for number in range(LAYERS):
+    for number in range(LAST_LAYER):
         layer = f"model.encoder.layers.{number}"
         normed = graph.norm(states[-1], f"{layer}.self_attn_layer_norm")
         query, key, value = (graph.dense(normed, f"{layer}.self_attn.{x}_proj") for x in "qkv")
@@ -37,7 +40,7 @@ def _convert(weights: Path) -> bytes:
         state = graph("Add", states[-1], graph.dense(heard, f"{layer}.self_attn.out_proj"))
         wide = graph.dense(graph.norm(state, f"{layer}.final_layer_norm"), f"{layer}.fc1")
         states.append(graph("Add", state, graph.dense(graph("Gelu", wide), f"{layer}.fc2")))
-    return graph.finish(states)
+    return graph.finish(states[FIRST_LAYER:])
 
 
 ENCODER = Encoder(
@@ -46,7 +49,7 @@ ENCODER = Encoder(
     sha256="1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b",
     megabytes=967,
     convert=_convert,
-    version=1,
+    version=2,
 )
 
 
@@ -57,9 +60,8 @@ def session() -> "InferenceSession":
 
 
 def pooled_layers(samples: np.ndarray) -> np.ndarray:
-    """Each layer's mean and standard deviation over at most 30 s of speech at 16 kHz."""
-    states = ENCODER.states(log_mel(samples))
-    return np.stack([states.mean(axis=1), states.std(axis=1)]).ravel()
+    """The features of at most 30 s of speech at 16 kHz."""
+    return pooled(ENCODER.states(log_mel(samples)), samples)
 
 
 def log_mel(samples: np.ndarray) -> np.ndarray:

@@ -9,9 +9,9 @@ from emohelp.pretrained import w2vbert
 
 
 class LargeFeatures(Extractor):
-    """The mean and standard deviation over time of the encoder's layers."""
+    """The mean over time of each of the encoder's layers."""
 
-    version = 1
+    version = 2
     holds_gil = False
 
     def dependencies(self) -> object:

@@ -62,3 +62,7 @@ def test_a_random_channel_is_fixed_for_a_clip_and_differs_between_draws(mix):
 def test_a_wrong_recipe_names_the_choices(recipe, message):
     with pytest.raises(InputError, match=message):
         distort(TONE, recipe)
+
+
+def test_an_excerpt_keeps_so_many_seconds():
+    assert np.count_nonzero(distort(HISS, "excerpt=0.5")) == pytest.approx(8000, abs=2)

@@ -71,6 +71,7 @@ def test_a_given_partition_is_followed_and_checked(plain):
         (plain.assign(mine=parts), {"split": "mine"}),
     ):
         assert set(evaluate(table, **options).predictions.speaker) == {"04"}
+    assert len(evaluate(plain.assign(split="test"), model="light").predictions) == 24
     numbered = evaluate(plain.assign(k=plain.speaker_id.astype(int) % 2), split="k").predictions
     assert numbered.groupby("fold").speaker.agg(set).tolist() == [{"02", "04"}, {"01", "03"}]
     with pytest.raises(InputError, match=r"same speaker on both sides \(04\)"):
