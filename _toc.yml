@@ -20,7 +20,6 @@ parts:
       - file: notebooks/13-ranking
       - file: notebooks/14-salience
       - file: notebooks/15-polzehl
-      - file: notebooks/16-fusion
       - file: notebooks/17-threshold
   - caption: Past the papers
     chapters:

@@ -14,7 +14,7 @@ scoreboard:
   needs: [emodb, cremad]
   wants: [emotale-en, ravdess]
   after: [monolingual, cross-lingual]
-polzehl: {notebook: 15-polzehl, wants: [calls, dialogues]}
+polzehl: {notebook: 15-polzehl, wants: [calls], after: [salience]}
 robustness: {notebook: 21-robustness, needs: [data]}
 languages: {notebook: 20-languages, wants: [languages]}
 fooling: {notebook: 22-fooling, needs: [data]}
@@ -24,9 +24,8 @@ salience: {notebook: 14-salience, wants: [dialogues]}
 limits: {notebook: 23-limits, needs: [emodb], wants: [languages]}
 ratings: {notebook: 28-ratings, wants: [emotale-en, emotale-da]}
 cross-lingual: {notebook: 09-cross-lingual, needs: [german, english]}
-fusion: {notebook: 16-fusion, wants: [calls]}
 your-recordings: {notebook: 24-your-recordings, needs: [data]}
-ranking: {notebook: 13-ranking, wants: [calls]}
+ranking: {notebook: 13-ranking, needs: [calls]}
 threshold: {notebook: 17-threshold, wants: [calls]}
 corpora: {notebook: 01-corpora}
 filterbank: {notebook: 02-filterbank, needs: [data]}

@@ -130,7 +130,7 @@ def monotone_svm(sums: np.ndarray, targets: np.ndarray) -> np.ndarray:
         slope = weights - 2 * design.T @ (costs * signs * short)
         return flat @ flat / 2 + np.sum(costs * short**2), slope.ravel()
 
-    bounds = [(0, np.inf) if own else (-np.inf, 0) for own in np.eye(classes).flat]
+    bounds = [(0.0, np.inf) if own else (-np.inf, 0.0) for own in np.eye(classes).flat]
     bounds += [(-np.inf, np.inf)] * classes
     found = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, tol=1e-12)
     return found.x.reshape(-1, classes)
