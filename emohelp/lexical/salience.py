@@ -24,14 +24,14 @@ class EmotionalSalience(TransformerMixin, BaseEstimator):
 
     Parameters
     ----------
-    order
+    order : int
         The longest n-gram that counts as a word.
-    min_count
+    min_count : int
         The fewest training turns that a word must occur in.
-    smoothing
+    smoothing : float
         The m of ``P(e | w) = (n(w, e) + m P(e)) / (n(w) + m)``: imagined turns that follow the
         prior. It must be positive, or a word never seen in a class would rule that class out.
-    vocabulary_size
+    vocabulary_size : int, optional
         If given, only so many of the most frequent words are kept.
 
     Attributes
@@ -42,6 +42,12 @@ class EmotionalSalience(TransformerMixin, BaseEstimator):
         The sorted words and their Eq. 1, in bits: shape (words,).
     counts_, class_salience_
         ``n(w, e)`` and ``i(w, e)``: shape (words, classes).
+
+    Examples
+    --------
+    >>> counter = EmotionalSalience().fit(["so useless", "so kind"], ["anger", "neutral"])
+    >>> counter.transform(["useless"]).round(2)
+    array([[ 0.42, -0.58]])
     """
 
     learned = ("prior_", "vocabulary_", "salience_", "counts_", "class_salience_")

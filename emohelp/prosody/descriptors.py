@@ -28,7 +28,7 @@ GROUPS = {
 
 
 def describe(samples: np.ndarray, rate: int) -> dict[str, np.ndarray]:
-    """The contours of one turn: mono samples at 8000 or 16000 Hz, at least 20 ms of them.
+    """The contours of one turn.
 
     Every array has one value for each 10 ms. Contours are float32 and, but for ``f0``, finite.
 
@@ -46,6 +46,24 @@ def describe(samples: np.ndarray, rate: int) -> dict[str, np.ndarray]:
     - ``zcr``: zero crossings per second
     - ``voiced``, ``unvoiced``, ``silent``: booleans, of which one is true in each frame. A frame
       without pitch is silent if it lies 25 dB under the loudest.
+
+    Parameters
+    ----------
+    samples : numpy.ndarray
+        At least 20 ms of mono speech, without its leading and trailing pauses.
+    rate : int
+        8000 or 16000 Hz.
+
+    Returns
+    -------
+    dict of str to numpy.ndarray
+        The contours, by the names above.
+
+    Examples
+    --------
+    >>> buzz = np.arange(8000) % 80 / 80 - 0.5  # half a second at 200 Hz
+    >>> round(float(describe(buzz, 16_000)["pitch"][25]))
+    12
     """
     samples = _checked(samples, rate)
     frames = frame(samples, rate, seconds=WINDOW_SECONDS)

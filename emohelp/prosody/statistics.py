@@ -37,13 +37,45 @@ class _Table(NamedTuple):
 def acoustic_vector(samples: np.ndarray, rate: int) -> np.ndarray:
     """The float32 features of one turn, always finite, in the order of :func:`feature_names`.
 
-    Pass speech without its leading and trailing pauses, at 8000 or 16000 Hz.
+    Parameters
+    ----------
+    samples : numpy.ndarray
+        At least 20 ms of mono speech, without its leading and trailing pauses.
+    rate : int
+        8000 or 16000 Hz.
+
+    Returns
+    -------
+    numpy.ndarray
+        One value for each name.
+
+    Examples
+    --------
+    >>> buzz = np.arange(8000) % 80 / 80 - 0.5  # half a second at 200 Hz
+    >>> acoustic_vector(buzz, 16_000).shape
+    (1777,)
     """
     return vector_of(describe(samples, rate))
 
 
 def vector_of(described: dict[str, np.ndarray]) -> np.ndarray:
-    """The same vector, from the contours that :func:`describe` returned."""
+    """The same vector, from the contours that :func:`describe` returned.
+
+    Parameters
+    ----------
+    described : dict of str to numpy.ndarray
+
+    Returns
+    -------
+    numpy.ndarray
+        As from :func:`acoustic_vector`.
+
+    Examples
+    --------
+    >>> buzz = np.arange(8000) % 80 / 80 - 0.5  # half a second at 200 Hz
+    >>> vector_of(describe(buzz, 16_000)).shape
+    (1777,)
+    """
     return np.concatenate([table.values.ravel() for table in _tables(described)], dtype=np.float32)
 
 
@@ -58,20 +90,54 @@ def feature_names() -> list[str]:
     - ``voiced_share``, ``voiced_runs_per_second``, ``voiced_mean_seconds``, for each class
     - ``frames_voiced_to_unvoiced``: the quotient of two classes' durations
     - ``correlation_pitch_intensity``: Pearson's r over the voiced frames
+
+    Returns
+    -------
+    list of str
+        In the order of the vector.
+
+    Examples
+    --------
+    >>> feature_names()[:2]
+    ['pitch_mean', 'pitch_std']
     """
     return [name for name, _ in _layout()]
 
 
 def feature_groups() -> list[str]:
-    """The group of each feature: pitch, loudness, mfcc, spectral, formants, intensity or other."""
+    """The group of each feature.
+
+    Returns
+    -------
+    list of str
+        Each is pitch, loudness, mfcc, spectral, formants, intensity or other.
+
+    Examples
+    --------
+    >>> feature_groups()[0]
+    'pitch'
+    """
     return [group for _, group in _layout()]
 
 
 def summarise(contours: np.ndarray) -> np.ndarray:
-    """The ``STATISTICS`` of each row of (contours, frames): shape (contours, 11).
+    """The ``STATISTICS`` of each contour.
 
     Skewness is ``m3 / m2^1.5`` and log kurtosis ``ln(m4 / m2^2)``, for central moments m; both are
     0 for a constant contour. The logarithm keeps one click from making an outlier of its turn.
+
+    Parameters
+    ----------
+    contours : numpy.ndarray of shape (contours, frames)
+
+    Returns
+    -------
+    numpy.ndarray of shape (contours, 11)
+
+    Examples
+    --------
+    >>> float(summarise(np.array([[1.0, 2.0, 9.0]]))[0, STATISTICS.index("range")])
+    8.0
     """
     ordered = np.sort(contours, axis=1)
     below, fraction = np.divmod(_QUANTILES * (ordered.shape[1] - 1), 1)
@@ -87,6 +153,20 @@ def quotient(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
     That keeps the quotients' order, but stays between -1 and 1 as b nears 0; 0 / 0 gives 0.
     Contours on a logarithmic scale (dB, semitones) are divided by subtracting them instead.
+
+    Parameters
+    ----------
+    a, b : numpy.ndarray
+
+    Returns
+    -------
+    numpy.ndarray
+        Of the same shape.
+
+    Examples
+    --------
+    >>> quotient(np.array([3.0, 1.0]), np.array([1.0, 0.0])).round(3)
+    array([0.5, 1. ])
     """
     return (a - b) / (np.abs(a) + np.abs(b) + 1e-9)
 
@@ -95,6 +175,20 @@ def cosine_coefficients(contours: np.ndarray) -> np.ndarray:
     """DCT-II coefficients 1 to 10 of each row, as the amplitudes of their cosines.
 
     ``c[k] = 2 / N sum(x[n] cos(pi k (n + 0.5) / N))``, and 0 where k >= N.
+
+    Parameters
+    ----------
+    contours : numpy.ndarray of shape (contours, frames)
+
+    Returns
+    -------
+    numpy.ndarray of shape (contours, 10)
+
+    Examples
+    --------
+    >>> falling = 3 * np.cos(np.pi * (np.arange(50) + 0.5) / 50)
+    >>> round(float(cosine_coefficients(falling[None])[0, 0]))
+    3
     """
     found = scipy.fft.dct(contours)[:, 1 : DCT_COEFFICIENTS + 1] / contours.shape[1]
     return np.pad(found, [(0, 0), (0, DCT_COEFFICIENTS - found.shape[1])])
@@ -149,6 +243,22 @@ def segment_frames(described: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
 
     A turn without a pause is then described by its quietest moments, and not by a zero that would
     lie far from every other turn.
+
+    Parameters
+    ----------
+    described : dict of str to numpy.ndarray
+        What :func:`describe` returned.
+
+    Returns
+    -------
+    dict of str to numpy.ndarray
+        The numbers of the ``voiced``, ``unvoiced`` and ``silent`` frames.
+
+    Examples
+    --------
+    >>> buzz = np.arange(8000) % 80 / 80 - 0.5  # half a second at 200 Hz
+    >>> len(segment_frames(describe(buzz, 16_000))["silent"])
+    5
     """
     unlike = {
         "voiced": -described["hnr"],

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -56,11 +55,6 @@ def turns(data: str, *, noise_db: float | None = None, seed: int = 0) -> pd.Data
     """
     noise = "" if noise_db is None else f"noise={noise_db:f} "
     return anger_task(data, distortion=noise + "telephone" if is_simulated(data) else "", seed=seed)
-
-
-def task(data: str) -> Callable[[], pd.DataFrame]:
-    """A function that loads :func:`turns`."""
-    return partial(turns, data)
 
 
 def label(data: str, *, words: bool = False) -> str:

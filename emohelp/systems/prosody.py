@@ -10,7 +10,18 @@ from emohelp.prosody import statistics
 
 
 class ProsodyFeatures(Extractor):
-    """Statistics of pitch, loudness, MFCCs, spectrum, formants, intensity and voicing."""
+    """Statistics of pitch, loudness, MFCCs, spectrum, formants, intensity and voicing.
+
+    Parameters
+    ----------
+    rate : int, optional
+        The sample rate of recordings that are given as arrays.
+
+    Examples
+    --------
+    >>> len(ProsodyFeatures().get_feature_names_out())
+    1777
+    """
 
     version = 2
 

@@ -17,7 +17,20 @@ from emohelp.lexical.salience import EmotionalSalience
 
 
 class Words(Extractor):
-    """Each turn's text. Audio files, and a table without any text, are transcribed by ``model``."""
+    """Each turn's text. Audio files, and a table without any text, are transcribed by ``model``.
+
+    Parameters
+    ----------
+    model : str
+        A Whisper model's name or folder.
+    rate : int, optional
+        The sample rate of recordings that are given as arrays.
+
+    Examples
+    --------
+    >>> Words().transform(pd.DataFrame({"text": ["yes", None]})).tolist()
+    ['yes', '']
+    """
 
     version = 1
     holds_gil = False
@@ -118,6 +131,13 @@ def monotone_svm(sums: np.ndarray, targets: np.ndarray) -> np.ndarray:
     -------
     numpy.ndarray of shape (classes + 1, classes)
         The weights that minimise the squared hinge loss with C = 1. The last row is the bias.
+
+    Examples
+    --------
+    >>> targets = np.arange(20) % 2
+    >>> backwards = 1 - np.eye(2)[targets]
+    >>> bool(monotone_svm(backwards, targets)[:2].any())
+    False
     """
     classes = sums.shape[1]
     design = np.column_stack([sums, np.ones(len(sums))])
