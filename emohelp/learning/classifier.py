@@ -13,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from emohelp.errors import InputError
-from emohelp.learning.calibration import fit_sharpness
+from emohelp.learning.calibration import balanced_weights, fit_sharpness
 
 FLOATS = (np.float32, np.float64)
 
@@ -43,6 +43,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """Scores of other deciders that came at no cost with this one, for an evaluation to keep."""
         return {}
 
+    def importance(self, targets: np.ndarray, groups: np.ndarray) -> np.ndarray:
+        """How much each training row counts."""
+        return balanced_weights(targets)
+
     def fit(self, X: np.ndarray, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Train. ``groups`` are the speakers; without two, every fifth row stands in for one."""
         self.fit_held_out(X, y, groups)
@@ -58,9 +62,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.classes_, targets = np.unique(np.asarray(y).tolist(), return_inverse=True)
         if len(self.classes_) < 2:
             raise InputError("there is only one class; two are needed")
-        held_out = self.learn(X, targets, group_numbers(groups, targets))
-        self.sharpness_ = 1.0 if held_out is None else fit_sharpness(held_out, targets)
-        return None if held_out is None else held_out * self.sharpness_
+        groups = group_numbers(groups, targets)
+        held_out, self.sharpness_ = self.learn(X, targets, groups), 1.0
+        if held_out is None:
+            return None
+        self.sharpness_ = fit_sharpness(held_out, targets, self.importance(targets, groups))
+        return held_out * self.sharpness_
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         """The probability of each class in ``classes_``, if all were equally likely beforehand."""

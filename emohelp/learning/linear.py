@@ -17,6 +17,15 @@ def outputs(
     return squash(inputs, mean, spread) @ weights[:-1] + weights[-1]
 
 
+def wary_outputs(
+    inputs: np.ndarray, mean: np.ndarray, spread: np.ndarray, weights: np.ndarray, trust: np.ndarray
+) -> np.ndarray:
+    """Those outputs, times a factor that the last inputs set, one for each value of ``trust``."""
+    last = slice(-len(trust), None)
+    factors = np.exp(squash(inputs[:, last], mean[last], spread[last]) @ trust)
+    return outputs(inputs, mean, spread, weights) * factors[:, None]
+
+
 def normalised(log_odds: np.ndarray) -> np.ndarray:
     """Each row's softmax."""
     return np.exp(log_odds - np.logaddexp.reduce(log_odds.astype(float), axis=1, keepdims=True))

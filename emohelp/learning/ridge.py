@@ -1,6 +1,6 @@
 """Ridge classification and regression, which choose their penalty on held-out speakers."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from emohelp.learning import linear
-from emohelp.learning.calibration import balanced_weights, fit_sharpness, log_loss
+from emohelp.learning.calibration import balanced_weights, fit_sharpness, fit_trust, log_loss
 from emohelp.learning.classifier import FLOATS, Classifier, group_numbers, moments
 from emohelp.learning.least_squares import Rows, solutions
 
@@ -26,7 +26,7 @@ class Ridge(Classifier):
     ['high']
     """
 
-    learned = ("mean_", "spread_", "weights_")
+    learned: ClassVar[tuple[str, ...]] = ("mean_", "spread_", "weights_")
 
     def __init__(
         self,
@@ -45,7 +45,11 @@ class Ridge(Classifier):
 
         emphasis = self.weigh(squashed, targets, groups).astype(np.float32)
         self.weights_, held_out = fit_ridge(
-            lambda rows: squashed(rows) * emphasis, targets, groups, self.penalties
+            lambda rows: squashed(rows) * emphasis,
+            targets,
+            groups,
+            self.penalties,
+            self.importance(targets, groups),
         )
         self.weights_[:-1] *= emphasis[:, None]
         return held_out
@@ -57,6 +61,40 @@ class Ridge(Classifier):
 
     def scores(self, inputs: np.ndarray) -> np.ndarray:
         return linear.outputs(inputs, self.mean_, self.spread_, self.weights_)
+
+
+class WaryRidge(Ridge):
+    """Ridge that is less sure of what it hears badly.
+
+    Its last two inputs are the :func:`~emohelp.voice.conditions.conditions` of the speech. On held-out
+    groups it learns how far they let its scores be trusted, which changes no decision. With
+    ``equal_groups``, each group counts the same whatever its size: for groups that are corpora.
+    """
+
+    learned = (*Ridge.learned, "trust_")
+
+    def __init__(
+        self,
+        *,
+        penalties: tuple[float, ...] = (0.1, 0.3, 1.0),
+        emphasis: tuple[tuple[int, float], ...] = (),
+        equal_groups: bool = False,
+    ) -> None:
+        self.penalties = penalties
+        self.emphasis = emphasis
+        self.equal_groups = equal_groups
+
+    def importance(self, targets: np.ndarray, groups: np.ndarray) -> np.ndarray:
+        return balanced_weights(targets + len(self.classes_) * groups * self.equal_groups)
+
+    def learn(self, inputs: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> np.ndarray:
+        held_out = super().learn(inputs, targets, groups)
+        conditions = linear.squash(inputs[:, -2:], self.mean_[-2:], self.spread_[-2:])
+        self.trust_ = fit_trust(held_out, targets, self.importance(targets, groups), conditions)
+        return held_out * np.exp(conditions @ self.trust_)[:, None]
+
+    def scores(self, inputs: np.ndarray) -> np.ndarray:
+        return linear.wary_outputs(inputs, self.mean_, self.spread_, self.weights_, self.trust_)
 
 
 class LayerRidge(Ridge):
@@ -125,14 +163,24 @@ class RatingRidge(RegressorMixin, BaseEstimator):
 
 
 def fit_ridge(
-    rows: Rows, targets: np.ndarray, groups: np.ndarray, penalties: tuple[float, ...]
+    rows: Rows,
+    targets: np.ndarray,
+    groups: np.ndarray,
+    penalties: tuple[float, ...],
+    importance: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """The best penalty's weights (features + 1, classes), and each row's held-out scores."""
     classes = targets.max() + 1
-    wanted = np.eye(classes)[targets] - 1 / classes
-    fits = list(solutions(rows, wanted, balanced_weights(targets), groups, penalties))
-    return min(fits, key=lambda fit: _calibrated_loss(fit[1], targets)) if fits[1:] else fits[0]
+    importance = balanced_weights(targets) if importance is None else importance
+    fits = list(
+        solutions(rows, np.eye(classes)[targets] - 1 / classes, importance, groups, penalties)
+    )
+    if len(fits) == 1:
+        return fits[0]
+    return min(fits, key=lambda fit: _calibrated_loss(fit[1], targets, importance))
 
 
-def _calibrated_loss(scores: np.ndarray, targets: np.ndarray) -> float:
-    return log_loss(fit_sharpness(scores, targets) * scores, targets)
+def _calibrated_loss(
+    scores: np.ndarray, targets: np.ndarray, weights: np.ndarray | None = None
+) -> float:
+    return log_loss(fit_sharpness(scores, targets, weights) * scores, targets, weights)

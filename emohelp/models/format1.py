@@ -5,7 +5,9 @@ from typing import Any
 from emohelp.models.archive import Header
 
 # Settings that came later, with the value that gives what these models were trained on.
-_THEN: dict[str, dict[str, object]] = {}
+_THEN: dict[str, dict[str, object]] = {
+    "LightFeatures": {"conditions": False},
+}
 
 
 def migrate(header: Header) -> Header:

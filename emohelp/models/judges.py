@@ -66,7 +66,7 @@ def _standard() -> Judge:
     whisper.session()
     header, arrays = archive.read(archive.locate("standard"))
     learned = header["classifier"]["learned"]
-    ridge = [arrays[learned[name]["array"]] for name in ("mean_", "spread_", "weights_")]
+    ridge = [arrays[learned[name]["array"]] for name in ("mean_", "spread_", "weights_", "trust_")]
     decide = partial(_ridge_probabilities, ridge, learned["sharpness_"])
     classes, corpora = tuple(header["classes"]), tuple(header["corpora"])
     return Judge("standard", _whisper_layers, decide, classes, corpora=corpora)
@@ -79,7 +79,7 @@ def _whisper_layers(piece: Piece) -> np.ndarray:
 def _ridge_probabilities(
     ridge: list[np.ndarray], sharpness: float, rows: Sequence[np.ndarray]
 ) -> np.ndarray:
-    return linear.normalised(sharpness * linear.outputs(np.stack(rows), *ridge))
+    return linear.normalised(sharpness * linear.wary_outputs(np.stack(rows), *ridge))
 
 
 def _of_system(system: Pipeline, name: str) -> Judge:

@@ -2,7 +2,6 @@
 
 import sys
 
-import numpy as np
 import pandas as pd
 
 from emohelp import corpora
@@ -18,6 +17,7 @@ CLASSES = ("anger", "happiness", "sadness", "neutral")
 COPIES = ("", "varied", "varied=2 excerpt=0.6")
 # w2v-BERT is slow, so it hears at most so many clips of each class of each corpus.
 MOST_FOR_LARGE = 200
+PENALTIES = (2.0, 4.0, 8.0, 16.0, 32.0, 64.0)
 
 
 def material(name: str) -> pd.DataFrame:
@@ -27,3 +27,19 @@ def material(name: str) -> pd.DataFrame:
         shuffled = table.sample(frac=1, random_state=0)
         table = shuffled.groupby(["corpus", "emotion"]).head(MOST_FOR_LARGE).sort_index()
     return through(table, *COPIES)
+
+
+def build(name: str) -> System:
+    """Train one. Its penalty and its sureness are set by leaving out one corpus at a time."""
+    model, table = make_system(name, penalties=PENALTIES, equal_groups=True), material(name)
+    rows = model.features.attempt(table)
+    usable = [not isinstance(row, InputError) for row in rows]
+    inputs = model.features.stack([row for row in rows if not isinstance(row, InputError)])
+    model.classifier.fit(inputs, table.emotion[usable].to_numpy(str), table.corpus[usable])
+    model.corpora_ = CORPORA
+    return model
+
+
+if __name__ == "__main__":
+    for chosen in sys.argv[1:] or archive.SHIPPED:
+        files.save(build(chosen), archive.locate(chosen))

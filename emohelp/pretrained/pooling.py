@@ -3,20 +3,16 @@
 import numpy as np
 
 from emohelp.audio import RATE
+from emohelp.voice.conditions import conditions
 
 _FRAME = RATE // 50
-# The last values of a vector, which say how well the speech could be heard and not how it sounds.
-CONDITIONS = 2
 
 
 def pooled(states: np.ndarray, samples: np.ndarray) -> np.ndarray:
-    """Each layer's mean over (layers, frames, width), in which pauses count less than speech.
+    """Each layer's mean over (layers, frames, width), then the speech's conditions.
 
-    The ``CONDITIONS`` follow: the log of the length, and of the range in dB that noise has left.
+    A frame counts by the root of its amplitude, so that pauses and their noise count little.
     """
     frames = np.pad(samples, (0, 2 * _FRAME), "reflect")[: states.shape[1] * _FRAME]
-    power = frames.reshape(-1, _FRAME).var(axis=1) + 1e-9
-    weights = (power**0.25).astype(np.float32)
-    quiet, loud = np.percentile(10 * np.log10(power), [10, 95])
-    conditions = np.log([len(samples) / RATE, loud - quiet + 1])
-    return np.append(weights @ states / weights.sum(), conditions).astype(np.float32)
+    weights = (frames.reshape(-1, _FRAME).var(axis=1) ** 0.25 + 1e-3).astype(np.float32)
+    return np.append(weights @ states / weights.sum(), conditions(samples))

@@ -27,7 +27,7 @@ class CompareFeatures(Extractor):
         # openSMILE works in 16 bits, and would wrap a sample at full scale around.
         return smile()(np.clip(piece.samples, -1, 32767 / 32768), RATE).ravel()
 
-    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+    def get_feature_names_out(self, input_features: None = None) -> np.ndarray:
         """The name of each column."""
         return np.array(smile().feature_names)
 

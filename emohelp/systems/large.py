@@ -4,14 +4,14 @@ import numpy as np
 
 from emohelp.features.clips import Piece
 from emohelp.features.extractor import Extractor
-from emohelp.learning.ridge import Ridge
+from emohelp.learning.ridge import WaryRidge
 from emohelp.pretrained import w2vbert
 
 
 class LargeFeatures(Extractor):
     """The mean over time of each of the encoder's layers."""
 
-    version = 2
+    version = 3
     holds_gil = False
 
     def dependencies(self) -> object:
@@ -22,6 +22,6 @@ class LargeFeatures(Extractor):
         return w2vbert.pooled_layers(piece.samples)
 
 
-def parts() -> tuple[LargeFeatures, Ridge]:
+def parts() -> tuple[LargeFeatures, WaryRidge]:
     """The system's features and classifier."""
-    return LargeFeatures(), Ridge(penalties=(0.1, 0.3, 1.0))
+    return LargeFeatures(), WaryRidge()

@@ -1,7 +1,5 @@
 """``light``: voice quality, prosody, modulation and attention statistics, and a ridge classifier."""
 
-from typing import Any
-
 import numpy as np
 
 from emohelp.attention import summary
@@ -9,11 +7,11 @@ from emohelp.attention.hearing import hear
 from emohelp.audio import RATE
 from emohelp.features.clips import Piece
 from emohelp.features.extractor import Extractor
-from emohelp.learning.ridge import Ridge
+from emohelp.learning.ridge import WaryRidge
 from emohelp.prosody import statistics
 from emohelp.prosody.contours import delta
 from emohelp.prosody.descriptors import describe
-from emohelp.voice import quality, shape
+from emohelp.voice import conditions, quality, shape
 
 # Each block's size, and its weight in the classifier. The weights were chosen on nEMO.
 BLOCKS = {
@@ -23,13 +21,21 @@ BLOCKS = {
     "modulation": (480, 1.5),
     "band": (288, 1.0),
     "gist": (400, 1.0),
+    "conditions": (2, 0.0),
 }
 
 
 class LightFeatures(Extractor):
-    """Polzehl's vector, voice quality, contour shapes, and statistics of the auditory scene."""
+    """Polzehl's vector, voice quality, contour shapes, and statistics of the auditory scene.
+
+    ``conditions`` adds the speech's length and range of levels, for a classifier to know its limits.
+    """
 
     version = 2
+
+    def __init__(self, *, conditions: bool = True, rate: int | None = None) -> None:
+        self.conditions = conditions
+        self.rate = rate
 
     def describe(self, piece: Piece) -> np.ndarray:
         described = describe(piece.samples, RATE)
@@ -45,15 +51,16 @@ class LightFeatures(Extractor):
             summary.band_statistics(scene.speech),
             summary.salient_gist(scene),
         ]
+        blocks += [conditions.conditions(piece.samples)] if self.conditions else []
         return np.concatenate([block.ravel() for block in blocks], dtype=np.float32)
 
-    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+    def get_feature_names_out(self, input_features: None = None) -> np.ndarray:
         """The name of each column: Polzehl's names, then each block's name and a number."""
         numbered = [f"{name}_{i}" for name, (size, _) in BLOCKS.items() for i in range(size)]
-        named = statistics.feature_names()
-        return np.array(named + numbered[len(named) :])
+        named, last = statistics.feature_names(), list(conditions.NAMES)
+        return np.array(named + numbered[len(named) : -len(last)] + last * self.conditions)
 
 
-def parts() -> tuple[LightFeatures, Ridge]:
+def parts() -> tuple[LightFeatures, WaryRidge]:
     """The system's features and classifier."""
-    return LightFeatures(), Ridge(penalties=(1.0,), emphasis=tuple(BLOCKS.values()))
+    return LightFeatures(), WaryRidge(penalties=(1.0,), emphasis=tuple(BLOCKS.values()))

@@ -6,7 +6,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from emohelp.learning import least_squares
 from emohelp.learning.calibration import balanced_weights, fit_sharpness
-from emohelp.learning.ridge import LayerRidge, RatingRidge, Ridge, fit_ridge
+from emohelp.learning.ridge import LayerRidge, RatingRidge, Ridge, WaryRidge, fit_ridge
 
 
 def problem(rows, columns):
@@ -17,7 +17,7 @@ def problem(rows, columns):
     return inputs, targets, random.integers(3, size=rows)
 
 
-@parametrize_with_checks([Ridge(), LayerRidge(), RatingRidge()])
+@parametrize_with_checks([Ridge(), WaryRidge(), LayerRidge(), RatingRidge()])
 def test_scikit_learns_contract(estimator, check):
     if (
         check.func.__name__ != "check_array_api_input"
@@ -71,3 +71,14 @@ def test_calibration_recovers_a_known_factor():
     scores = random.normal(size=(20000, 3))
     targets = (softmax(2.5 * scores, axis=1).cumsum(axis=1) < random.random((20000, 1))).sum(axis=1)
     assert fit_sharpness(scores, targets) == pytest.approx(2.5, rel=0.05)
+
+
+def test_a_wary_ridge_is_as_sure_as_it_is_right_in_each_condition():
+    inputs, targets, speakers = problem(6000, 8)
+    noisy = np.arange(6000) % 2 == 0
+    inputs[noisy, :3] += np.random.default_rng(1).normal(0, 5, (3000, 3))
+    inputs[:, -1] = noisy
+    fitted = WaryRidge().fit(inputs[:4000], targets[:4000], speakers[:4000])
+    for rows in (slice(4000, None, 2), slice(4001, None, 2)):
+        sureness = fitted.predict_proba(inputs[rows]).max(axis=1).mean()
+        assert sureness == pytest.approx(fitted.score(inputs[rows], targets[rows]), abs=0.04)
