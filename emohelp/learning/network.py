@@ -4,8 +4,11 @@ from typing import Self
 
 import numpy as np
 from numba import njit
+from numpy.typing import ArrayLike
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 _STRETCHES = 1 << 16
 
@@ -13,8 +16,23 @@ _STRETCHES = 1 << 16
 class Network(ClassifierMixin, BaseEstimator):
     """Minimises cross-entropy with Adam, weight decay and a rate that falls linearly to zero.
 
-    It runs a fixed number of ``epochs``, so no held-out data decides when to stop. ``noise``
-    is the standard deviation of Gaussian noise on the training inputs.
+    It runs a fixed number of epochs, so no held-out data decides when to stop.
+
+    Parameters
+    ----------
+    hidden : int
+        The number of hidden units.
+    epochs, batch, learning_rate, decay
+        Passes over the data, rows to a step, Adam's first rate, and the weight decay.
+    noise : float
+        The standard deviation of Gaussian noise on the training inputs.
+    seed : int
+
+    Examples
+    --------
+    >>> points = np.random.default_rng(0).normal(0, 4, size=(200, 2))
+    >>> Network().fit(points, points[:, 0] > 0).predict([[5, 0], [-5, 0]])
+    array([ True, False])
     """
 
     learned = ("first_", "first_bias_", "second_", "second_bias_")
@@ -38,9 +56,10 @@ class Network(ClassifierMixin, BaseEstimator):
         self.noise = noise
         self.seed = seed
 
-    def fit(self, inputs: np.ndarray, labels: np.ndarray) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Train on centred inputs. ``losses_`` holds each epoch's cross-entropy."""
-        inputs = np.asarray(inputs, np.float32)
+        inputs, labels = validate_data(self, X, y, dtype=np.float32)
+        check_classification_targets(labels)
         self.classes_, targets = np.unique(labels, return_inverse=True)
         random = np.random.default_rng(self.seed)
         sizes = inputs.shape[1], self.hidden, len(self.classes_)
@@ -79,13 +98,15 @@ class Network(ClassifierMixin, BaseEstimator):
         back = (error @ self.second_.T) * (1 - hidden * hidden)
         return loss, [inputs.T @ back, back.sum(axis=0), hidden.T @ error, error.sum(axis=0)]
 
-    def predict_proba(self, inputs: np.ndarray) -> np.ndarray:
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """The posterior of each class in ``classes_``."""
-        return self._forward(inputs)[1]
+        check_is_fitted(self)
+        return self._forward(validate_data(self, X, reset=False))[1]
 
-    def predict(self, inputs: np.ndarray) -> np.ndarray:
+    def predict(self, X: ArrayLike) -> np.ndarray:
         """The most probable class."""
-        return self.classes_[self.predict_proba(inputs).argmax(axis=1)]
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
 
     def _forward(self, inputs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         hidden = np.tanh(inputs @ self.first_ + self.first_bias_)

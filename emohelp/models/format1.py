@@ -5,9 +5,13 @@ from typing import Any
 from emohelp.models.archive import Header
 
 # Settings that came later, with the value that gives what these models were trained on.
+<<<<<<< Updated upstream
 _THEN: dict[str, dict[str, object]] = {
     "LightFeatures": {"conditions": False},
 }
+=======
+_THEN: dict[str, dict[str, object]] = {"GistFeatures": {"steadied": False}}
+>>>>>>> Stashed changes
 
 
 def migrate(header: Header) -> Header:

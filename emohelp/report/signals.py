@@ -119,7 +119,9 @@ def _band_centres(count: int) -> np.ndarray:
 def _over_bands(axes: Axes, rows: pd.DataFrame) -> None:
     for name, colour in colours(rows.index).items():
         line = {"color": colour, "label": name, "marker": ".", "markeredgewidth": 0}
-        sns.lineplot(x=_band_centres(rows.shape[1]), y=rows.loc[name].array, ax=axes, legend=False, **line)
+        sns.lineplot(
+            x=_band_centres(rows.shape[1]), y=rows.loc[name].array, ax=axes, legend=False, **line
+        )
     axes.set(xscale="log", xlabel="frequency (Hz)")
     axes.set_xticks(_HERTZ, map(str, _HERTZ))
     axes.minorticks_off()

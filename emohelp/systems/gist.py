@@ -1,16 +1,17 @@
 """``gist``: Kalinli's system. A gist for each syllable, PCA, a network and Eq. 1."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
 
 import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
 from sklearn.base import clone
 from sklearn.preprocessing import FunctionTransformer
 
 from emohelp.attention import hearing, maps, syllables
 from emohelp.attention.cochlea import FRAME_RATE
-from emohelp.cache import digest, remember
+from emohelp.attention.gist import Scene
 from emohelp.errors import InputError, require_choice
 from emohelp.features.clips import Clip, Piece
 from emohelp.features.extractor import Extractor
@@ -25,15 +26,50 @@ EVEN_SPACING = 0.2
 INPUT_SPREAD = 8
 # Of one recording, in training: five minutes of speech must not outweigh a hundred sentences.
 MOST_WINDOWS = 50
-PCA_VERSION = 1
+# Neighbouring windows overlap by about 80 %, so the PCA loses little by taking their means.
+PCA_ROWS = 1200
+BYTES_IN_MEMORY = 200_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Windows:
+    """One recording's gist matrix, which is read only when ``np.asarray`` asks for it."""
+
+    read: Callable[[], np.ndarray]
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> np.ndarray:
+        return np.array(self.read(), dtype, copy=copy)
 
 
 class GistFeatures(Extractor):
     """For each recording, a matrix with the square root of the gist around each syllable.
 
-    ``window`` is in seconds and ``grid`` is (frequency bands, time steps). ``landmarks`` is
-    ``"labelled"`` (the corpus's syllables if it has them, or else the detector's), ``"detected"``
-    or ``"even"`` (every 0.2 s). A matrix stays on disk until ``np.asarray`` asks for it.
+    Past the first 200 MB, a matrix stays on disk until ``np.asarray`` asks for it.
+
+    Parameters
+    ----------
+    window : float
+        Seconds around each landmark.
+    grid : tuple of int
+        Frequency bands and time steps.
+    channels : tuple of str
+        Which of the five features to use.
+    landmarks : {"labelled", "detected", "even"}
+        The corpus's syllables if it has them, or else the detector's; always the detector's; or a
+        window every 0.2 s.
+    front_end : {"cochlea", "mel"}
+    compression : {"square root", "cube root", "log", "none"}
+    steadied : bool
+        Weaken what the microphone and the room add: see :func:`emohelp.attention.hearing.steady`.
+        Each map is then divided by its mean too.
+    rate : int, optional
+        The sample rate of recordings that are given as arrays.
+
+    Examples
+    --------
+    >>> second = 0.05 * np.random.default_rng(0).normal(size=16_000)
+    >>> GistFeatures(landmarks="even").describe(Piece(second)).shape
+    (5, 4000)
     """
 
     version = 1
@@ -48,6 +84,7 @@ class GistFeatures(Extractor):
         landmarks: str = "labelled",
         front_end: str = "cochlea",
         compression: str = "square root",
+        steadied: bool = True,
         rate: int | None = None,
     ) -> None:
         self.window = window
@@ -56,6 +93,7 @@ class GistFeatures(Extractor):
         self.landmarks = landmarks
         self.front_end = front_end
         self.compression = compression
+        self.steadied = steadied
         self.rate = rate
 
     def dependencies(self) -> object:
@@ -69,50 +107,86 @@ class GistFeatures(Extractor):
         return None
 
     def describe(self, piece: Piece) -> np.ndarray:
-        settings = self.window, self.front_end, self.compression
-        scene = hearing.hear(piece.samples, *settings)
+        spectrogram = hearing.FRONT_ENDS[self.front_end](piece.samples)
+        if self.steadied:
+            image = hearing.steady(spectrogram, compression=self.compression)
+        else:
+            image = hearing.COMPRESSIONS[self.compression](spectrogram)
+        centres = self._centres(piece, spectrogram)
+        gist = Scene(image, window=self.window).gist(centres, window=self.window, grid=self.grid)
+        gist = gist[:, np.resize(np.isin(maps.FEATURES, self.channels), gist.shape[1])]
+        if self.compression != "none":
+            gist = np.sqrt(gist)
+        if self.steadied:
+            gist /= gist.mean(axis=(0, 2, 3), keepdims=True) + 1e-12
+        return gist.reshape(len(centres), -1)
+
+    def _centres(self, piece: Piece, spectrogram: np.ndarray) -> np.ndarray:
         if self.landmarks == "even":
-            centres = np.arange(EVEN_SPACING / 2, scene.frames / FRAME_RATE, EVEN_SPACING)
-        elif self.landmarks == "labelled" and piece.syllables:
-            centres = np.mean(piece.syllables, axis=1)
-        else:  # the detector knows the default scene alone
-            usual = scene if settings == hearing.USUAL else hearing.hear(piece.samples)
-            centres = syllables.shipped_detector().syllables(usual).mean(axis=1)
-        gist = scene.gist(centres, window=self.window, grid=self.grid)
-        wanted = np.resize(np.isin(maps.FEATURES, self.channels), gist.shape[1])
-        gist = gist[:, wanted].reshape(len(centres), -1)
-        return gist if self.compression == "none" else np.sqrt(gist)
+            return np.arange(EVEN_SPACING / 2, len(spectrogram) / FRAME_RATE, EVEN_SPACING)
+        if self.landmarks == "labelled" and piece.syllables:
+            return np.mean(piece.syllables, axis=1)
+        # The detector knows the usual scene alone.
+        reusable = self.front_end == "cochlea"
+        usual = Scene(np.sqrt(spectrogram)) if reusable else hearing.hear(piece.samples)
+        return syllables.shipped_detector().syllables(usual).mean(axis=1)
 
     def combine(self, described: list[np.ndarray], seconds: list[float]) -> np.ndarray:
         return np.concatenate(described)
 
-    def extract(self, key: str | None, clip: Clip) -> "Windows":
-        windows = Windows(self, key, clip, digest(key, clip.key()))
-        np.asarray(windows)  # fills the cache, and meets any bad recording now
-        return windows
+    def extract(self, key: str | None, clip: Clip) -> ArrayLike:
+        read = partial(Extractor.extract, self, key, clip)
+        values = read()  # fills the cache, and meets any bad recording now
+        return values if key is None else Windows(read)
 
-    def stack(self, rows: Sequence[Any]) -> np.ndarray:
-        return np.fromiter(rows, object, len(rows))
+    def stack(self, rows: Sequence[ArrayLike]) -> np.ndarray:
+        stacked, room = np.fromiter(rows, object, len(rows)), BYTES_IN_MEMORY
+        for number, row in enumerate(rows):
+            stacked[number] = np.asarray(row)
+            if (room := room - stacked[number].nbytes) < 0:
+                break
+        return stacked
 
-
-@dataclass(frozen=True, eq=False)
-class Windows:
-    """One recording's gist matrix, read from the cache when needed, so that few are in memory."""
-
-    extractor: GistFeatures
-    extractor_key: str | None
-    clip: Clip
-    key: str
-
-    def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
-        return np.asarray(Extractor.extract(self.extractor, self.extractor_key, self.clip), dtype)
+    def adapted(self, values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+        """The windows of each group, standardised on that group's own windows."""
+        moments = {}
+        for group in np.unique(groups):
+            count, sums = 0, np.zeros((2, 1))
+            for windows in map(_thinned, values[groups == group]):
+                count += len(windows)
+                sums = sums + np.sum([windows, windows**2], axis=1, dtype=float)
+            mean, square = sums / count
+            spread = np.sqrt(np.maximum(square - mean**2, 0))
+            moments[group] = np.array([mean, spread + 0.01 * spread.mean() + 1e-6], np.float32)
+        pairs = zip(values, groups, strict=True)
+        return self.stack([Windows(partial(_standardised, v, *moments[g])) for v, g in pairs])
 
 
 class GistNetwork(Classifier):
-    """PCA that keeps ``variance``, a network on each window, and the mean posterior (Eq. 1).
+    """PCA, a network on each window, and the mean posterior over a recording's windows (Eq. 1).
 
-    One network is trained for each of ``hidden`` and ``seeds``, on one PCA, and their posteriors
-    are averaged, so no size has to be chosen. ``calibrate`` costs three more trainings.
+    One network is trained for each size and seed, on one PCA, and their posteriors are averaged, so
+    no size has to be chosen. Classes weigh the same in training, and so do a class's recordings.
+
+    Parameters
+    ----------
+    hidden : tuple of int
+        The networks' numbers of hidden units.
+    seeds : tuple of int
+    variance : float
+        The share of the variance that the PCA keeps.
+    components : int
+        A limit on its number of components, which holds even if they keep less.
+    calibrate : bool
+        Calibrate the probabilities on held-out speakers, for three more trainings.
+
+    Examples
+    --------
+    >>> noise = np.random.default_rng(0).normal(size=(20, 8, 6))  # recordings, windows, values
+    >>> labels = np.arange(20) % 2
+    >>> recordings = noise + 3 * labels[:, None, None]
+    >>> GistNetwork(hidden=(8,)).fit(recordings[:16], labels[:16]).predict(recordings[16:])
+    array([0, 1, 0, 1])
     """
 
     dense = False
@@ -124,18 +198,24 @@ class GistNetwork(Classifier):
         hidden: tuple[int, ...] = HIDDEN_SIZES,
         seeds: tuple[int, ...] = (0,),
         variance: float = 0.9,
+        components: int = 240,
         calibrate: bool = False,
     ) -> None:
         self.hidden = hidden
         self.seeds = seeds
         self.variance = variance
+        self.components = components
         self.calibrate = calibrate
 
-    def learn(self, inputs: Any, targets: np.ndarray, groups: np.ndarray) -> np.ndarray | None:
-        pca = fit_pca(inputs, self.variance)
-        self.mean_, self.axes_ = pca["mean"], INPUT_SPREAD * pca["axes"]
-        projected, counts = self.project(inputs, MOST_WINDOWS)
-        labels = np.repeat(targets, counts)
+    def learn(
+        self, inputs: np.ndarray, targets: np.ndarray, groups: np.ndarray
+    ) -> np.ndarray | None:
+        rows = pooled_windows(inputs)
+        pca = principal_components(rows, variance=self.variance, most=self.components)
+        self.mean_, self.axes_ = pca.mean, INPUT_SPREAD * pca.axes
+        projected, counts = self.project(inputs, most=MOST_WINDOWS)
+        drawn = balanced_rows(targets, counts)
+        projected, labels = projected[drawn], np.repeat(targets, counts)[drawn]
         self.networks_ = [
             Network(hidden=size, noise=INPUT_SPREAD / 2, seed=seed).fit(projected, labels)
             for seed in self.seeds
@@ -146,30 +226,33 @@ class GistNetwork(Classifier):
         held_out = np.full((len(targets), len(self.classes_)), np.log(1e-3))
         inputs = np.fromiter(inputs, object, len(inputs))
         for train, test in inner_folds(groups, 3):
-            inner = clone(self).set_params(calibrate=False).fit(inputs[train], targets[train])
-            held_out[np.ix_(test, inner.classes_)] = inner.scores(inputs[test])
+            if len(np.unique(targets[train])) > 1:
+                inner = clone(self).set_params(calibrate=False).fit(inputs[train], targets[train])
+                held_out[np.ix_(test, inner.classes_)] = inner.scores(inputs[test])
         return held_out
 
-    def project(self, inputs: Any, most: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+    def project(
+        self, inputs: np.ndarray, *, most: int | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
         """The principal components of all windows, and how many belong to each recording."""
         blocks, counts = [], list[int]()
         for first in range(0, len(inputs), 64):
             windows = [_thinned(item, most) for item in inputs[first : first + 64]]
-            blocks.append((np.concatenate(windows) - self.mean_) @ self.axes_)
+            blocks.append(np.concatenate(windows) @ self.axes_)
             counts += map(len, windows)
-        return np.concatenate(blocks), np.array(counts)
+        return np.concatenate(blocks) - self.mean_ @ self.axes_, np.array(counts)
 
-    def posteriors(self, inputs: Any) -> np.ndarray:
+    def posteriors(self, inputs: np.ndarray) -> np.ndarray:
         """Eq. 1's mean over syllables for each network: (seeds, sizes, recordings, classes)."""
         projected, counts = self.project(inputs)
         each = np.array([network.predict_proba(projected) for network in self.networks_])
         means = np.add.reduceat(each, np.cumsum(counts) - counts, axis=1) / counts[:, None]
         return means.reshape(len(self.seeds), len(self.hidden), len(counts), -1)
 
-    def scores(self, inputs: Any) -> np.ndarray:
+    def scores(self, inputs: np.ndarray) -> np.ndarray:
         return np.log(self.posteriors(inputs).mean(axis=(0, 1)) + 1e-9)
 
-    def variants(self, inputs: Any) -> dict[str, np.ndarray]:
+    def variants(self, inputs: np.ndarray) -> dict[str, np.ndarray]:
         found = {}
         for seed, sizes in zip(self.seeds, self.posteriors(inputs), strict=True):
             found[f"M=all seed={seed}"] = sizes.mean(axis=0)
@@ -178,20 +261,31 @@ class GistNetwork(Classifier):
         return found
 
 
-def fit_pca(inputs: Any, variance: float = 0.9) -> dict[str, np.ndarray]:
-    """The principal components of recordings' windows, cached for every size and seed to share."""
-
-    def blocks() -> Iterator[np.ndarray]:
-        return (_thinned(item, MOST_WINDOWS) for item in inputs)
-
-    rows = [item.key if isinstance(item, Windows) else digest(item) for item in inputs]
-    key = digest(rows, MOST_WINDOWS, variance, PCA_VERSION)
-    return remember("pca", key, lambda: principal_components(blocks, variance))
+def pooled_windows(recordings: np.ndarray, *, size: int = PCA_ROWS) -> np.ndarray:
+    """At most ``size`` rows for the PCA: means of runs of windows, equally many of each recording."""
+    random, runs = np.random.default_rng(0), max(2, size // len(recordings))
+    chosen = (_thinned(recordings[n]) for n in random.permutation(len(recordings))[:size])
+    means = np.array([r.mean(axis=0) for w in chosen for r in np.array_split(w, min(runs, len(w)))])
+    return means[random.permutation(len(means))[:size]]
 
 
-def _thinned(item: Any, most: int | None) -> np.ndarray:
+def balanced_rows(labels: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Numbers of windows, some repeated and some left out, that give each class an equal share.
+
+    Recordings have ``labels``, and ``counts`` windows each. A long one weighs as a short one does.
+    """
+    _, targets, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    weights = np.cumsum(np.repeat(1 / (sizes[targets] * counts), counts))
+    return np.searchsorted(weights / weights[-1], (np.arange(len(weights)) + 0.5) / len(weights))
+
+
+def _thinned(item: ArrayLike, most: int | None = MOST_WINDOWS) -> np.ndarray:
     windows = np.asarray(item, np.float32)
     return windows[:: -(-len(windows) // most)] if most else windows
+
+
+def _standardised(item: ArrayLike, mean: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    return (np.asarray(item) - mean) / spread
 
 
 def as_matrix() -> FunctionTransformer:
