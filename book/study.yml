@@ -8,34 +8,26 @@
 # summary   it is built from the others' results, so it always runs, and last
 monolingual: {notebook: 08-monolingual, needs: [german, second_english], wants: [english]}
 ablations: {notebook: 19-ablations, needs: [data]}
-<<<<<<< Updated upstream
-bilingual: {notebook: 10-bilingual, needs: [german, english]}
+bilingual:
+  notebook: 10-bilingual
+  needs: [german, second_english]
+  wants: [english]
+  after: [monolingual]
 scoreboard:
   notebook: 18-scoreboard
   needs: [emodb, cremad]
   wants: [emotale-en, ravdess]
   after: [monolingual, cross-lingual]
 polzehl: {notebook: 15-polzehl, wants: [calls], after: [salience]}
-=======
-bilingual: {notebook: 10-bilingual, needs: [german, second_english], wants: [english], after: [monolingual]}
-scoreboard: {notebook: 18-scoreboard, wants: [emodb, emotale-en, ravdess, cremad]}
-polzehl: {notebook: 15-polzehl, wants: [calls, dialogues]}
->>>>>>> Stashed changes
 robustness: {notebook: 21-robustness, needs: [data]}
 languages: {notebook: 20-languages, wants: [languages]}
 fooling: {notebook: 22-fooling, needs: [data]}
 syllables: {notebook: 05-syllables, needs: [emodb]}
 model-card: {notebook: 25-model-card, wants: [languages]}
 salience: {notebook: 14-salience, wants: [dialogues]}
-<<<<<<< Updated upstream
 limits: {notebook: 23-limits, needs: [emodb], wants: [languages]}
 ratings: {notebook: 28-ratings, wants: [emotale-en, emotale-da]}
-cross-lingual: {notebook: 09-cross-lingual, needs: [german, english]}
-=======
-limits: {notebook: 23-limits, wants: [languages]}
 cross-lingual: {notebook: 09-cross-lingual, needs: [german, second_english], wants: [english]}
-fusion: {notebook: 16-fusion, wants: [calls]}
->>>>>>> Stashed changes
 your-recordings: {notebook: 24-your-recordings, needs: [data]}
 ranking: {notebook: 13-ranking, needs: [calls]}
 threshold: {notebook: 17-threshold, wants: [calls]}

@@ -5,13 +5,10 @@ from typing import Any
 from emohelp.models.archive import Header
 
 # Settings that came later, with the value that gives what these models were trained on.
-<<<<<<< Updated upstream
 _THEN: dict[str, dict[str, object]] = {
+    "GistFeatures": {"steadied": False},
     "LightFeatures": {"conditions": False},
 }
-=======
-_THEN: dict[str, dict[str, object]] = {"GistFeatures": {"steadied": False}}
->>>>>>> Stashed changes
 
 
 def migrate(header: Header) -> Header:
