@@ -75,3 +75,13 @@ def encoder_model():
     except UnavailableError as error:
         pytest.skip(str(error))
     return SMALLEST_ENCODER
+
+
+@pytest.fixture(scope="session")
+def standard():
+    from emohelp.pretrained import whisper
+
+    try:
+        whisper.session()
+    except UnavailableError as error:
+        pytest.skip(str(error))

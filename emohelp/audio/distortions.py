@@ -132,16 +132,16 @@ def _codec(samples: np.ndarray, kilobits: float, *_: object) -> np.ndarray:
 
     peak = max(float(np.abs(samples).max()), 1e-12) / 0.7
     encoder = av.AudioCodecContext.create("libopus", "w")
-    encoder.sample_rate, encoder.layout, encoder.format = RATE, "mono", "flt"  # type: ignore[attr-defined]
+    encoder.sample_rate, encoder.layout, encoder.format = RATE, "mono", "flt"
     encoder.bit_rate = round(1000 * kilobits)
     encoder.options = {"compression_level": "1", "application": "voip"}
     padded = np.pad(samples / peak, (0, RATE // 20)).astype(np.float32)
     frame = av.AudioFrame.from_ndarray(padded[None], "flt", "mono")
     frame.sample_rate = RATE
-    packets = [*encoder.encode(frame), *encoder.encode(None)]  # type: ignore[attr-defined]
+    packets = [*encoder.encode(frame), *encoder.encode(None)]
     decoder = av.AudioCodecContext.create("opus", "r")
     decoder.extradata = encoder.extradata
-    parts = [part.to_ndarray()[0] for packet in packets for part in decoder.decode(packet)]  # type: ignore[attr-defined]
+    parts = [part.to_ndarray()[0] for packet in packets for part in decoder.decode(packet)]
     return peak * soxr.resample(np.concatenate(parts), 48_000, RATE)[: len(samples)]
 
 

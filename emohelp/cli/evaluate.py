@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser
+from collections.abc import Mapping
 from typing import Any
 
 import emohelp
@@ -50,6 +51,5 @@ def run(as_json: bool, figure: str | None, augment: list[str] | None, **options:
         from emohelp.report import export, figures
 
         name = options["system"] or options["model"] or "light"
-        export.write_picture(
-            figures.confusions(result if hasattr(result, "keys") else {name: result}), figure
-        )
+        drawn = figures.confusions(result if isinstance(result, Mapping) else {name: result})
+        export.write_picture(drawn, figure)

@@ -100,7 +100,7 @@ def evaluate(
         raise InputError(f"a model is scored as it is, so {wrong[0]} does not apply")
     if model is not None and augment:
         raise InputError("a model is scored as it is, so augment does not apply")
-    judge = None if model is None else judge_for(model)
+    judge = None if model is None else judge_for(model, keeping=True)
     target = target or (judge.target if judge else "emotion")
     systems = {} if judge else several("light" if system is None else system, target)
 
@@ -136,14 +136,16 @@ def evaluate(
         )
         results = protocol.run(systems, train, tested)
     given = {"apart": apart, "split": split, "augment": augment, "through": through, "folds": folds}
-    condition = {"data": name_of(train), "adapt": adapt} | {n: v for n, v in given.items() if v}
+    condition: dict[str, object] = {"data": name_of(train), "adapt": adapt} | {
+        n: v for n, v in given.items() if v
+    }
     condition |= {"test": name_of(tested)} if test is not None else {}
     condition |= {} if grouped else {"grouped": False}
     condition |= {} if target == "emotion" else {"target": target}
     condition |= {"synthetic": True} if _is_synthetic(train) or _is_synthetic(tested) else {}
     kind = "model" if judge else "system"
     results = {
-        name: replace(each, condition={kind: name} | condition | each.condition)
+        name: replace(each, condition={kind: name} | condition | dict(each.condition))
         for name, each in results.items()
     }
     result = Comparison(results) if len(results) > 1 else next(iter(results.values()))

@@ -119,7 +119,7 @@ def _from_row(row: Mapping[str, Any]) -> Clip:
     )
 
 
-def _from_item(item: "str | Path | np.ndarray | Clip", number: int, rate: int | None) -> Clip:
+def _from_item(item: str | PathLike | np.ndarray | Clip, number: int, rate: int | None) -> Clip:
     if isinstance(item, Clip):
         return item
     if isinstance(item, str | PathLike):

@@ -116,6 +116,13 @@ class Extractor(TransformerMixin, BaseEstimator):
         syllables = clip.syllables and clip.key() if self.reads_syllables else None
         return remember("features", digest(heard, syllables, key), compute)["values"]
 
+    def recall(self, key: str | None, piece: Piece) -> np.ndarray:
+        """:meth:`describe` through the cache, where a stretch is a clip of that stretch alone."""
+        if key is None or self.reads_syllables or self.reads_text:
+            return self.describe(piece)
+        entry = digest(digest(piece.samples), None, key)
+        return remember("features", entry, lambda: {"values": self.describe(piece)})["values"]
+
     def _attempt(self, key: str | None, clip: Clip) -> Any:
         try:
             return self.extract(key, clip)

@@ -92,11 +92,10 @@ def columns(judge: Judge, *, timeline: bool) -> list[str]:
 
 def rows(judge: Judge, judged: Timeline, *, timeline: bool) -> list[list[str | float]]:
     """One row for the recording, or one for each stretch."""
+    if not timeline:
+        return [[judged.clip.name, *answer(judge, judged.overall())]]
     parts = zip(judged.spans.tolist(), judged.outputs, strict=True)
-    return [
-        [judged.clip.name, *span, *answer(judge, output)]
-        for span, output in (parts if timeline else [([], judged.overall())])
-    ]
+    return [[judged.clip.name, *span, *answer(judge, output)] for span, output in parts]
 
 
 def answer(judge: Judge, output: np.ndarray) -> list[str | float]:

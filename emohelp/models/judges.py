@@ -44,8 +44,11 @@ class Judge:
     extractor: Extractor | None = None
 
 
-def judge_for(model: Model | None) -> Judge:
-    """The judge of a model. With none named it is ``standard``, or ``light`` if that cannot be had."""
+def judge_for(model: Model | None, *, keeping: bool = False) -> Judge:
+    """The judge of a model. With none named it is ``standard``, or ``light`` if that cannot be had.
+
+    Only one that is ``keeping`` uses the cache.
+    """
     if model is None:
         try:
             return judge_for("standard")
@@ -53,12 +56,12 @@ def judge_for(model: Model | None) -> Judge:
             print(f"emohelp: using the less accurate model 'light': {error}", file=sys.stderr)
             return judge_for("light")
     if not isinstance(model, str | Path):
-        return _of_system(model, getattr(model, "name", "model"))
-    if model == "standard":
+        return _of_system(model, getattr(model, "name", "model"), keeping)
+    if model == "standard" and not keeping:
         return _standard()
     from emohelp.models.files import load
 
-    return _of_system(load(model), Path(model).name)
+    return _of_system(load(model), Path(model).name, keeping)
 
 
 def _standard() -> Judge:
@@ -82,14 +85,14 @@ def _ridge_probabilities(
     return linear.normalised(sharpness * linear.wary_outputs(np.stack(rows), *ridge))
 
 
-def _of_system(system: Pipeline, name: str) -> Judge:
+def _of_system(system: Pipeline, name: str, keeping: bool) -> Judge:
     if not (hasattr(system, "steps") and system.__sklearn_is_fitted__()):
         raise InputError("this model is not a trained system; see emohelp.train")
     extractor, classes = system[0], tuple(getattr(system, "classes_", np.array([])).tolist())
-    extractor.dependencies()
+    key = extractor.key()  # raises now if an encoder is missing
     return Judge(
         name,
-        extractor.describe,
+        partial(extractor.recall, key) if keeping else extractor.describe,
         partial(_system_outputs, system),
         classes,
         getattr(system, "target_", "emotion" if classes else "rating"),

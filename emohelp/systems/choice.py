@@ -1,6 +1,7 @@
 """From what a user names as the system to untrained systems that suit the target."""
 
 from collections.abc import Mapping, Sequence
+from typing import TypeAlias
 
 from sklearn.base import BaseEstimator, clone, is_classifier, is_regressor
 from sklearn.pipeline import Pipeline
@@ -13,8 +14,8 @@ from emohelp.learning.ridge import RatingRidge
 from emohelp.systems import SYSTEMS, make_system
 from emohelp.systems.base import System
 
-Choice = str | Pipeline | Extractor | Describer
-Choices = Choice | Sequence[Choice] | Mapping[str, Choice]
+Choice: TypeAlias = str | Pipeline | Extractor | Describer
+Choices: TypeAlias = Choice | Sequence[Choice] | Mapping[str, Choice]
 
 
 def several(choices: Choices, target: str) -> dict[str, System]:
@@ -25,7 +26,7 @@ def several(choices: Choices, target: str) -> dict[str, System]:
         choices = list(dict.fromkeys(name.strip() for name in choices.split(",")))
     systems: dict[str, System] = {}
     for choice in choices if isinstance(choices, list | tuple) else [choices]:
-        system = one(choice, target)  # type: ignore[arg-type]
+        system = one(choice, target)
         systems[system.name + f" {len(systems) + 1}" * (system.name in systems)] = system
     if not systems:
         raise InputError(f"no system is given; choose from {', '.join(SYSTEMS)}")

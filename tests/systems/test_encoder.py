@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from emohelp import InputError, evaluate, load, make_system, predict, save, train
+from emohelp.audio import files
 from emohelp.evaluation.tables import through
 from emohelp.features.transcripts import with_transcripts
 from emohelp.pretrained import encoder, loading, transcription
@@ -31,9 +32,13 @@ def test_it_recognises_real_speech_at_any_level_and_padding(encoder_model, corpu
 def test_a_folder_gives_the_same_model_and_survives_saving(encoder_model, synthetic, tmp_path):
     for part in loading.load(encoder_model, "AutoModel"):
         part.save_pretrained(tmp_path / "whisper")
-    by_name = train(synthetic, system=make_system("encoder", model=encoder_model))
+    by_name = train(synthetic, system=make_system("encoder", model=encoder_model), augment="none")
     save(
-        train(synthetic, system=make_system("encoder", model=str(tmp_path / "whisper"))),
+        train(
+            synthetic,
+            system=make_system("encoder", model=str(tmp_path / "whisper")),
+            augment="none",
+        ),
         tmp_path / "m",
     )
     found = predict(synthetic.file[0], model=load(tmp_path / "m")).filter(like="p_")
@@ -52,3 +57,20 @@ def test_without_the_extra_the_error_says_which(synthetic, monkeypatch):
     monkeypatch.setenv("EMOHELP_WITHOUT", "encoder")
     with pytest.raises(InputError, match="'encoder' extra"):
         evaluate(synthetic.assign(text=""), system="salience")
+
+
+def test_a_model_file_pins_its_encoder(encoder_model, synthetic, tmp_path):
+    for part in loading.load(encoder_model, "AutoModel"):
+        part.save_pretrained(tmp_path / "whisper")
+    system = make_system("encoder", model=str(tmp_path / "whisper"))
+    save(train(synthetic, system=system, augment="none"), tmp_path / "m")
+    (tmp_path / "whisper" / "config.json").write_text("{}")
+    with pytest.raises(InputError, match="have changed since"):
+        predict(synthetic.file[0], model=tmp_path / "m")
+
+
+def test_an_english_only_whisper_is_given_no_language(encoder_model, corpus, monkeypatch):
+    model, _ = loading.load(encoder_model, "WhisperForConditionalGeneration")
+    monkeypatch.setattr(model.generation_config, "is_multilingual", False)
+    samples = files.read(corpus("ravdess").file[0])
+    assert "door" in transcription.transcribe(samples, encoder_model, "english").lower()
