@@ -85,8 +85,8 @@ def write_report(
 
     corpora = ", ".join(map(str, rows.corpus.unique())) if "corpus" in rows else "your data"
     page = Page(f"Results on {corpora}", kind=_KIND)
-    if any(each.condition.get("synthetic") for each in results.values()):
-        page.note(text.SYNTHETIC)
+    for caution in text.cautions(first):
+        page.note(caution)
     leader = max(results, key=lambda name: results[name].score(first.headline))
     page.paragraph(
         f"{leader} has {'the highest' if len(results) > 1 else 'a'} "

@@ -10,20 +10,14 @@ import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from emohelp.corpora.paths import readable
 from emohelp.evaluation.ratings import Ratings
 from emohelp.evaluation.result import Result
 from emohelp.evaluation.scores import Evaluation
 from emohelp.report.style import canvas, colours
 from emohelp.report.text import row_percentages
-from emohelp.storage import replacing
 
 _MARKERS = "osD^v<>P"
-
-
-def save(figure: Figure, path: str | Path) -> None:
-    """Write a figure in the format of its extension."""
-    with replacing(path) as draft:
-        figure.savefig(draft, dpi=150)
 
 
 def heatmap(axes: Axes, table: pd.DataFrame, *, low: float = 0, high: float = 100) -> None:
@@ -128,7 +122,9 @@ def timeline(table: pd.DataFrame) -> Figure:
             bars = {"align": "edge", "color": colour, "label": name}
             axes.bar(rows.start, share, rows.end - rows.start, floor, **bars)
             floor = floor + share
-        axes.set(title=Path(file).name, xlabel="time (s)", ylabel="probability", ylim=(0, 1))
+        axes.set(
+            title=readable(Path(file).name), xlabel="time (s)", ylabel="probability", ylim=(0, 1)
+        )
         axes.set_xlim(left=0)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=3)
     return figure

@@ -7,7 +7,7 @@ from platform import python_version
 from emohelp.corpora import CORPORA
 from emohelp.evaluation.ratings import Ratings
 from emohelp.evaluation.result import Result
-from emohelp.report.text import conditions
+from emohelp.report.text import cautions, conditions, system_name
 
 # A work is listed if the paragraph names it.
 _WORKS = {
@@ -30,18 +30,20 @@ _WORKS = {
 }
 _SYSTEMS = {
     "gist": "auditory attention features, PCA and a neural network (Kalinli, 2016)",
-    "prosody": "statistics of acoustic contours and a support vector machine (Polzehl et al., 2010)",
+    "prosody": "statistics of acoustic contours and a linear model (Polzehl et al., 2010)",
     "salience": "the emotional salience of the words (Polzehl et al., 2010)",
     "fusion": "the acoustic and the word systems together (Polzehl et al., 2010)",
     "compare": "openSMILE's ComParE features (Eyben et al., 2010) and a linear model",
     "light": "prosodic, voice quality and auditory features and a linear model",
     "standard": "a frozen Whisper encoder (Radford et al., 2023) and a linear model",
+    "large": "a frozen w2v-BERT 2.0 encoder (Seamless Communication, 2023) and a linear model",
     "encoder": "a frozen pretrained speech encoder and a linear model",
 }
 _ENCODERS = {"whisper": "Radford et al., 2023", "w2v-bert": "Seamless Communication, 2023"}
 _LIBRARIES = {
     "compare": ["opensmile"],
     "standard": ["onnxruntime"],
+    "large": ["onnxruntime"],
     "encoder": ["torch", "transformers"],
 }
 
@@ -52,6 +54,7 @@ def methods(results: Mapping[str, Result]) -> tuple[str, list[str]]:
     sentences = [
         *(_system(name, result) for name, result in results.items()),
         _protocol(first),
+        *cautions(first),
         f"{first.target} was scored by the concordance correlation (CCC; Lin, 1989)."
         if isinstance(first, Ratings)
         else "We report accuracy, the unweighted average recall (UAR) and the mean F-measure (f1).",
@@ -64,7 +67,7 @@ def methods(results: Mapping[str, Result]) -> tuple[str, list[str]]:
             "Systems were compared on the same clips by a jackknife of their difference over "
             "speakers, with p-values corrected for the number of pairs (Holm, 1979)."
         )
-    systems = [str(result.condition.get("system")) for result in results.values()]
+    systems = [system_name(result) for result in results.values()]
     extras = [library for system in systems for library in _LIBRARIES.get(system, [])]
     versions = _versions(["emohelp", "numpy", "scipy", *extras, "scikit-learn"])
     sentences.append(f"We used Python {python_version()}, {versions} (Pedregosa et al., 2011).")
@@ -77,7 +80,8 @@ def methods(results: Mapping[str, Result]) -> tuple[str, list[str]]:
 def _system(name: str, result: Result) -> str:
     system, model = (str(result.condition.get(key) or "") for key in ("system", "model"))
     if model and not system:
-        return f"The model {name} was scored as it is, with no training on this data."
+        kind = f" It uses {_SYSTEMS[name]}." if name in _SYSTEMS else ""
+        return f"The model {name} was scored as it is, with no further training.{kind}"
     if system not in _SYSTEMS:
         return f"We evaluated {name}."
     cited = "".join(f" ({work})" for key, work in _ENCODERS.items() if key in model.lower())

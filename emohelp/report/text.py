@@ -159,6 +159,18 @@ def conditions(result: Result) -> list[str]:
     return phrases
 
 
+def cautions(result: Result) -> list[str]:
+    """A sentence for each thing that a reader must know before trusting a result."""
+    facts = result.condition
+    said = [SYNTHETIC] if facts.get("synthetic") else []
+    if isinstance(heard := facts.get("trained_on"), list):
+        said.append(f"The model was trained on {', '.join(heard)}, so its score there flatters it.")
+    if isinstance(unknown := facts.get("left_out"), dict):
+        listed = ", ".join(f"{name} ({count})" for name, count in unknown.items())
+        said.append(f"Clips of classes that the model does not know were left out: {listed}.")
+    return said
+
+
 def report(result: Result | Comparison, *, by: str | None = None) -> str:
     """A result for the terminal.
 
@@ -186,8 +198,7 @@ def report(result: Result | Comparison, *, by: str | None = None) -> str:
     first = next(iter(results.values()))
     parts = [_heading(name, each) for name, each in results.items()]
     parts = ["\n".join(parts)]
-    if any(each.condition.get("synthetic") for each in results.values()):
-        parts.append(SYNTHETIC)
+    parts += cautions(first)
     if count := len(result.skipped):
         parts.append(f"Skipped {count} unusable clip{'s' * (count > 1)}.")
     if isinstance(result, Comparison):

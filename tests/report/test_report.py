@@ -136,3 +136,10 @@ def test_copies_are_found_and_retakes_are_not():
     silences = [np.zeros(16000)] * 2
     found = near_duplicates([fingerprint(samples) for samples in takes + copies + silences])
     assert found[["first", "second"]].to_numpy().tolist() == [[n, len(takes) + n] for n in range(5)]
+
+
+def test_a_model_that_knows_the_corpus_or_lacks_a_class_is_said_to(clips, tmp_path):
+    facts = {"model": "light", "trained_on": ["emodb"], "left_out": {"awe": 8}}
+    result = guessed(clips, 0.7, condition=facts)
+    for said in (text.report(result), write_report(result, tmp_path).read_text(encoding="utf-8")):
+        assert "trained on emodb" in said and "awe (8)" in said and "unseen" not in said
