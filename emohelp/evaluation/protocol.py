@@ -16,6 +16,9 @@ from emohelp.evaluation.screening import refuse_duplicates, screen
 from emohelp.parallel import run_all
 from emohelp.systems.base import System, speaker_arguments
 
+# Each fold copies its rows. Past so many bytes of features, folds take turns, each on all cores.
+LARGEST_SHARED = 400e6
+
 
 @dataclass(frozen=True)
 class Protocol:
@@ -60,7 +63,9 @@ class Protocol:
             if unseen is not known:
                 new = self._adapted(system, unseen.features[number], test)
             work = partial(_run_fold, system.classifier, inputs, labels, speakers, new)
-            answers = pd.concat(run_all(work, list(enumerate(folds, 1)), "Folds")).sort_index()
+            jobs = list(enumerate(folds, 1))
+            batches = [[job] for job in jobs] if inputs.nbytes > LARGEST_SHARED else [jobs]
+            answers = pd.concat(a for b in batches for a in run_all(work, b, "Folds")).sort_index()
             results[name] = result_of(test, answers, self.target, skipped)
         return results
 

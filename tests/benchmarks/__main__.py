@@ -1,4 +1,4 @@
-"""Run the benchmarks. Each table is stored for the book; ``make bench ARGS=peers`` runs one."""
+"""Run the benchmarks, and store each row for the book. ``make bench ARGS=predicting`` runs one group."""
 
 import json
 import os
@@ -6,48 +6,44 @@ import sys
 import tempfile
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
-import soundfile
 
-from emohelp import corpora
-from emohelp.audio import files, speech
 from emohelp.environment import data_dirs
 from emohelp.errors import require_choice
 from emohelp.study.plan import RESULTS
-from tests.benchmarks import own, peers
+from tests.benchmarks import clock, peers, waits
+
+GROUPS = {
+    "extracting": ("peers", peers.extracting),
+    "evaluating": ("peers", peers.evaluating),
+    "predicting": ("peers", peers.predicting),
+    "models": ("models", waits.models),
+    "commands": ("waits", waits.commands),
+    "growth": ("waits", waits.growth),
+    "cores": ("waits", waits.cores),
+    "book": ("waits", waits.book),
+}
 
 
-def main(wanted, scratch):
+def main(wanted):
     # The timed runs get empty caches, and must still find the downloaded corpora.
     os.environ["EMOHELP_DATA"] = os.pathsep.join(map(str, data_dirs()))
-    paths = list(corpora.load("emodb").file)
-    clips = [files.read(path) for path in paths]
-    hour = np.resize(np.concatenate(clips), 3600 * 16000)
-    inputs = {"1 s": [clips[0][:16000]], "EMO-DB": clips, "hour": speech.pieces(hour)}
-    for name, samples in (("clip", clips[0][:16000]), ("hour", hour)):
-        soundfile.write(scratch / f"{name}.wav", samples, 16000)
-    sections = {
-        "peers": lambda: (
-            peers.signal_code(clips[::9]) | peers.commands(paths) | peers.encoder(clips[::60])
-        ),
-        "stages": lambda: own.stages(inputs),
-        "systems": lambda: own.systems(scratch / "clip.wav", paths[1], scratch / "hour.wav"),
-        "growth": lambda: own.growth(clips, scratch / "copies"),
-        "study": lambda: own.study(scratch / "cache"),
-    }
     for name in wanted:
-        require_choice("benchmark", name, sections)
+        require_choice("benchmark", name, GROUPS)
     stored = RESULTS / "benchmarks.json"
-    record = json.loads(stored.read_text())
-    record |= {"machine": own.machine(), "filterbank": own.filterbank(hour[:960_000])}
-    print(record["machine"], record["filterbank"], sep="\n")
-    for name in wanted or sections:
-        record["tables"][name] = sections[name]()
-        table = pd.DataFrame(record["tables"][name]).T
-        print(f"\n{name}\n{table.to_string(float_format='{:.3g}'.format)}", flush=True)
+    for name in wanted or GROUPS:
+        table, measure = GROUPS[name]
+        with tempfile.TemporaryDirectory() as folder:
+            rows = measure(Path(folder))
+        print(
+            f"\n{name}\n{pd.DataFrame(rows).T.to_string(float_format='{:.3g}'.format)}", flush=True
+        )
+        record = json.loads(stored.read_text()) | {"machine": clock.machine()}
+        short = {
+            row: {k: float(f"{v:.4g}") for k, v in cells.items()} for row, cells in rows.items()
+        }
+        record["tables"].setdefault(table, {}).update(short)
         stored.write_text(json.dumps(record, indent=1) + "\n")
 
 
-with tempfile.TemporaryDirectory() as folder:
-    main(sys.argv[1:], Path(folder))
+main(sys.argv[1:])

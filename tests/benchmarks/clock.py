@@ -1,6 +1,7 @@
 """Time a function, or a fresh process."""
 
 import os
+import platform
 import subprocess
 import sys
 import tempfile
@@ -34,7 +35,7 @@ def seconds(work, repeats=3):
     return min(times)
 
 
-def launch(*command, cache=None, **variables):
+def launch(*command, cache=None, check=True, **variables):
     """Run a command, by default on an empty cache."""
     memory, ended = [0], threading.Event()
 
@@ -53,7 +54,7 @@ def launch(*command, cache=None, **variables):
         output = process.communicate()[0]
         spent = time.perf_counter() - started
         ended.set()
-    if process.returncode:
+    if check and process.returncode:
         raise RuntimeError(f"{command} ended with status {process.returncode}")
     return Launch(spent, max(memory) / 1e9, output)
 
@@ -61,3 +62,12 @@ def launch(*command, cache=None, **variables):
 def python(code, *arguments, **options):
     """Run Python code in a fresh process."""
     return launch(sys.executable, "-c", code, *arguments, **options)
+
+
+def machine():
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    model = next((line.split(": ")[1] for line in lines if line.startswith("model name")), "")
+    vectors = " with AVX-512" * any("avx512f" in line for line in lines)
+    processor = f"{os.cpu_count()} cores of {model or platform.processor()}{vectors}"
+    return f"{processor}, Python {platform.python_version()}"

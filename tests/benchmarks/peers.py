@@ -1,19 +1,34 @@
 """Our work beside the same work by others."""
 
-from importlib.util import find_spec
+import subprocess
+import sys
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
+from emohelp import corpora
 from emohelp.attention.cochlea import auditory_spectrogram
-from emohelp.features.clips import Piece
-from emohelp.pretrained.encoder import pooled_layers
-from emohelp.prosody.statistics import acoustic_vector
-from emohelp.systems.compare import smile
-from emohelp.systems.gist import GistFeatures
-from tests.benchmarks.clock import EMOHELP, launch, python, seconds
+from emohelp.audio import files
+from emohelp.environment import BUNDLE
+from tests.benchmarks.clock import EMOHELP, ONE_CORE, launch, python, seconds
 from tests.peers import naplib_spectrogram
 
+OPENSMILE_FEATURES = """
+import sys, numpy, opensmile
+numpy.save("f", opensmile.Smile(opensmile.FeatureSet.ComParE_2016).process_files(sys.argv[1:]))
+"""
+# It prints the seconds for each clip, once loaded.
+TRANSFORMERS_PADDED = """
+import sys, time, soundfile, torch, transformers
+transformers.logging.disable_progress_bar()
+front_end = transformers.WhisperFeatureExtractor.from_pretrained("openai/whisper-small")
+encoder = transformers.WhisperModel.from_pretrained("openai/whisper-small").encoder
+started = time.perf_counter()
+for file in sys.argv[1:]:
+    mel = front_end(soundfile.read(file)[0], sampling_rate=16000, return_tensors="pt").input_features
+    with torch.inference_mode():
+        [state.mean(1) for state in encoder(mel, output_hidden_states=True).hidden_states]
+print((time.perf_counter() - started) / len(sys.argv[1:]))
+"""
 OPENSMILE_EVALUATION = """
 import os, sys, opensmile
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
@@ -39,62 +54,62 @@ def beside(ours, peer):
     return {"ours": ours, "peer": peer, "times as fast": peer / ours}
 
 
-def signal_code(clips):
-    def timed(work, repeats=3):
+def best(work, repeats=3):
+    work()
+    return min(work().seconds for _ in range(repeats))
+
+
+def extracting(_):
+    paths = list(corpora.load("cremad").file)
+    clips = [files.read(path) for path in paths[::20]]
+
+    def timed(work):
         work(clips[0])
         with threadpool_limits(1):
-            return seconds(lambda: [work(samples) for samples in clips], repeats)
+            return seconds(lambda: [work(samples) for samples in clips], 2)
 
-    compare = timed(lambda samples: smile()(samples, 16000))
-    return {
+    rows = {
         f"spectrogram of {len(clips)} clips; naplib": beside(
             timed(lambda samples: auditory_spectrogram(samples, 16000)), timed(naplib_spectrogram())
+        )
+    }
+    peer = python(OPENSMILE_FEATURES, *paths, **ONE_CORE).seconds
+    for system in ("gist", "prosody", "light"):
+        command = EMOHELP, "features", "--system", system, "--out", "f.npz"
+        launch(*command, paths[0])  # compiles
+        ours = launch(*command, *paths, **ONE_CORE).seconds
+        rows[f"{system} features of {len(paths)} clips, one core; openSMILE"] = beside(ours, peer)
+    return rows
+
+
+def evaluating(scratch):
+    paths = list(corpora.load("emodb").file)
+    released = subprocess.check_output(["git", "-C", BUNDLE, "archive", "eae3118"])
+    subprocess.run(["tar", "x", "-C", scratch], input=released, check=True)
+    emohelp, then = (sys.executable, "-m", "emohelp"), {"PYTHONPATH": str(scratch)}
+    gist = *emohelp, "evaluate", "emodb", "--system", "gist"
+    for variables in ({}, then):  # compiles
+        launch(*gist, EMOHELP_DEMO="1", **variables)
+    return {
+        "evaluate light on EMO-DB; openSMILE and scikit-learn": beside(
+            best(lambda: launch(EMOHELP, "evaluate", "emodb"), 1),
+            python(OPENSMILE_EVALUATION, *paths).seconds,
         ),
-        "audio to gist, with syllables; ComParE": beside(
-            timed(lambda samples: GistFeatures().describe(Piece(samples))), compare
-        ),
-        "Polzehl's vector; ComParE": beside(
-            timed(lambda samples: acoustic_vector(samples, 16000)), compare
+        "evaluate gist on EMO-DB; emohelp 0.1.0": beside(
+            launch(*gist).seconds, launch(*gist, **then).seconds
         ),
     }
 
 
-def encoder(clips, name="openai/whisper-small"):
-    if not find_spec("transformers"):
-        return {}
-    import torch
-    from transformers import WhisperFeatureExtractor, WhisperModel
-
-    front_end = WhisperFeatureExtractor.from_pretrained(name)
-    whisper = WhisperModel.from_pretrained(name).encoder
-
-    def usual(samples):
-        mel = front_end(samples, sampling_rate=16000, return_tensors="pt").input_features
-        with torch.inference_mode():
-            return np.array(
-                [s.mean(1) for s in whisper(mel, output_hidden_states=True).hidden_states]
-            )
-
-    pooled_layers(clips[0], name), usual(clips[0])
-    with threadpool_limits(1):
-        ours = seconds(lambda: [pooled_layers(samples, name) for samples in clips], 1)
-        peer = seconds(lambda: [usual(samples) for samples in clips], 1)
-    return {f"encoder on {len(clips)} clips; transformers": beside(ours, peer)}
-
-
-def commands(files):
-    def best(work):
-        work()
-        return min(work().seconds for _ in range(3))
-
-    librosa = best(lambda: python(LIBROSA_MFCC, files[0]))
+def predicting(_):
+    paths = list(corpora.load("cremad").file)[:1000]
+    librosa = best(lambda: python(LIBROSA_MFCC, paths[0]))
+    each = float(python(TRANSFORMERS_PADDED, *paths[::125]).output)
     return {
-        "light on EMO-DB, every core; openSMILE, scikit-learn": beside(
-            min(launch(EMOHELP, "evaluate", "emodb").seconds for _ in range(2)),
-            min(python(OPENSMILE_EVALUATION, *files).seconds for _ in range(2)),
+        "predict one clip, whole process; a librosa MFCC script": beside(
+            best(lambda: launch(EMOHELP, "predict", paths[0])), librosa
         ),
-        "emohelp --help; librosa": beside(best(lambda: launch(EMOHELP, "--help")), librosa),
-        "emohelp predict, one clip; librosa": beside(
-            best(lambda: launch(EMOHELP, "predict", files[0])), librosa
+        "predict 1000 clips; transformers, padded (scaled from 8 clips)": beside(
+            launch(EMOHELP, "predict", *paths).seconds, 1000 * each
         ),
     }
