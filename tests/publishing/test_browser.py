@@ -93,7 +93,7 @@ def test_navigation(visit):
         ("salience", "14-salience"),
         ("inhibition", "02-filterbank"),
         ("PCA", "06-pca"),
-        ("fusion", "16-fusion"),
+        ("fusion", "15-polzehl"),
         ("install", "manual/install"),
     ],
 )
