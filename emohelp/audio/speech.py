@@ -7,24 +7,23 @@ import numpy as np
 
 from emohelp.audio import RATE, detector
 from emohelp.audio.detector import FRAME
-from emohelp.errors import InputError
 
-VERSION = 0
+VERSION = 1
 """Rises whenever the stretches or their samples change, so that cached features are made anew."""
 LEVEL = 0.05
 MIN_SECONDS = 0.2
 MAX_SECONDS = 10
 SILENCE_DB = 35
-STEADY_DB = 4.5
 
 # Lengths are in frames of 10 ms, and scores are the detector's log odds.
 _PAUSE = 70
-_EVIDENCE = 15
+_EVIDENCE = 10
+_PLAIN = 5.0
 _SURE = 1.5
 _LIKELY = 0.5
 _MARGIN = 10
-_REACH = 40
-_STRONG_DB = 15
+_REACH = 60
+_STRONG_DB = 8
 
 
 def stretches(samples: np.ndarray) -> list[tuple[float, float]]:
@@ -51,8 +50,8 @@ def stretches(samples: np.ndarray) -> list[tuple[float, float]]:
     if len(samples) < MIN_SECONDS * RATE:
         return []
     # Padding is set aside first, so that it cannot shift the frames against the speech.
-    padding = _leading_zeros(samples)
-    sound = samples[padding : len(samples) - _leading_zeros(samples[::-1])]
+    padding = _padding(samples)
+    sound = samples[padding : len(samples) - _padding(samples[::-1])]
     scores = detector.scores(sound)
     shortest, found = round(MIN_SECONDS * RATE), []
     for start, end in _spans(sound, scores):
@@ -86,6 +85,30 @@ def cut(samples: np.ndarray, start: float, end: float) -> np.ndarray:
     return _levelled(samples, [(start, end)])
 
 
+def trim(samples: np.ndarray) -> tuple[np.ndarray, float]:
+    """Take everything from the first speech to the last, levelled as `cut` does.
+
+    Parameters
+    ----------
+    samples : numpy.ndarray
+        Mono samples at 16 kHz, at any level.
+
+    Returns
+    -------
+    speech : numpy.ndarray
+        Empty if there is no speech.
+    offset : float
+        The time in seconds at which it starts.
+
+    Examples
+    --------
+    >>> trim(np.zeros(16000))
+    (array([], dtype=float32), 0.0)
+    """
+    found = stretches(samples)
+    return (_levelled(samples, found), found[0][0]) if found else (np.zeros(0, np.float32), 0.0)
+
+
 def _levelled(samples: np.ndarray, spans: list[tuple[float, float]]) -> np.ndarray:
     edges = np.round(np.multiply(spans, RATE)).astype(int)
     whole = samples[edges[0, 0] : edges[-1, 1]]
@@ -95,9 +118,11 @@ def _levelled(samples: np.ndarray, spans: list[tuple[float, float]]) -> np.ndarr
     return speech
 
 
-def _leading_zeros(samples: np.ndarray) -> int:
+def _padding(samples: np.ndarray) -> int:
+    """How many samples at the start are digital silence, which an offset may have moved from 0."""
+    silence = samples[0] if np.ptp(samples[:FRAME]) == 0 else 0
     for start in range(0, len(samples), RATE):
-        if len(sounding := np.flatnonzero(samples[start : start + RATE])):
+        if len(sounding := np.flatnonzero(samples[start : start + RATE] != silence)):
             return start + int(sounding[0])
     return len(samples)
 
@@ -106,7 +131,13 @@ def _spans(samples: np.ndarray, scores: np.ndarray) -> Iterator[tuple[int, int]]
     """The first sample of each stretch, and the one after its last."""
     spoken = _spoken(scores)
     groups = np.split(spoken, np.flatnonzero(np.diff(spoken) > _PAUSE) + 1)
-    groups = [group for group in groups if _evidence(scores[group, 0]) > _SURE]
+    evidence = [_evidence(scores[group, 0]) for group in groups]
+    # Minutes of music give many chances to err, so a longer recording needs plainer speech.
+    chances = max(1, len(samples) / RATE / MAX_SECONDS)
+    if max(evidence) <= min(_LIKELY + _SURE * np.log(chances), _PLAIN):
+        return
+    needed = min(_SURE, max(evidence))
+    groups = [group for group, odds in zip(groups, evidence, strict=True) if odds >= needed]
     between = [(before[-1] + after[0]) // 2 for before, after in pairwise(groups)]
     limits = pairwise([0, *between, len(scores)])
     pending = list(zip(groups, limits, strict=False))[::-1]
@@ -125,11 +156,12 @@ def _spoken(scores: np.ndarray) -> np.ndarray:
     """The frames of every run of speech that is more than a flicker."""
     frames = np.flatnonzero((scores[:, 0] > 0) & (scores[:, 1] < 0))
     runs = np.split(frames, np.flatnonzero(np.diff(frames) > 1) + 1)
-    return np.concatenate([frames[:0], *(r for r in runs if _evidence(scores[r, 0]) > _LIKELY)])
+    kept = [run for run in runs if len(run) > 2 and _evidence(scores[run, 0]) > _LIKELY]
+    return np.concatenate([frames[:0], *kept])
 
 
 def _evidence(odds: np.ndarray) -> float:
-    """The mean score of the best 0.15 s."""
+    """The mean score of the best 0.1 s."""
     return float(np.sort(odds)[-_EVIDENCE:].sum() / _EVIDENCE)
 
 
@@ -159,10 +191,16 @@ def _edges(
     inside = group[group < low + len(power)] - low
     loudest = power[inside].max()
     strong = inside[power[inside] >= loudest * 10 ** (-_STRONG_DB / 10)]
-    loud = power >= loudest * 10 ** (-SILENCE_DB / 10)
-    loud[: max(0, min(inside[0] - _MARGIN, strong[0] - _REACH))] = False
-    loud[max(inside[-1] + _MARGIN, strong[-1] + _REACH) :] = False
-    lasting = np.flatnonzero(loud[:-2] & loud[1:-1] & loud[2:])  # a click is not speech
+    left = max(0, min(inside[0] - _MARGIN, strong[0] - _REACH))
+    right = min(len(power), max(inside[-1] + _MARGIN, strong[-1] + _REACH))
+    loud = power[left:right] >= loudest * 10 ** (-SILENCE_DB / 10)
+    # A sound that reaches in from outside and dies away before the speech is no part of it.
+    quiet = np.flatnonzero(~loud)
+    if len(quiet) and quiet[0] <= inside[0] - left:
+        loud[: quiet[0]] = False
+    if len(quiet) and quiet[-1] >= inside[-1] - left:
+        loud[quiet[-1] :] = False
+    lasting = left + np.flatnonzero(loud[:-2] & loud[1:-1] & loud[2:])  # a click is not speech
     start, end = (lasting[0], lasting[-1] + 3) if len(lasting) else (inside[0], inside[-1] + 1)
     return int(origin + start * FRAME), int(origin + end * FRAME)
 
@@ -170,100 +208,3 @@ def _edges(
 def _power(samples: np.ndarray) -> np.ndarray:
     frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)
     return frames.var(axis=1, dtype=np.float64)
-
-
-def trim(samples: np.ndarray) -> tuple[np.ndarray, float]:
-    """Remove the DC offset and the silence at both ends, and scale to an RMS of 0.05.
-
-    Silence is whatever lies 35 dB under the loudest 10 ms. Returns the speech and the time in
-    seconds at which it starts. Level, offset and padding do not change the speech returned.
-    """
-    if len(samples) == 0:
-        return samples, 0.0
-    # Frames are laid out from the peak, so that padding cannot shift them against the speech.
-    lead = -int(np.argmax(samples)) % FRAME
-    framed = np.zeros(-(-(lead + len(samples)) // FRAME) * FRAME, np.float32)
-    np.subtract(samples, samples.mean(dtype=np.float64), out=framed[lead : lead + len(samples)])
-    power = _frame_power(framed)
-    loud = power > power.max() * 10 ** (-SILENCE_DB / 10)
-    lasting = np.flatnonzero(loud[:-2] & loud[1:-1] & loud[2:])  # a click is not speech
-    if len(lasting) == 0:
-        return framed[:0], 0.0
-    first, last = int(lasting[0]), int(lasting[-1]) + 3
-    speech = framed[first * FRAME : last * FRAME]
-    speech -= speech.mean(dtype=np.float64)
-    speech *= LEVEL / np.sqrt(power[first:last].mean(dtype=np.float64))
-    return speech, (first * FRAME - lead) / RATE
-
-
-def require_speech(samples: np.ndarray) -> None:
-    """Refuse a recording that is too short, silent, or as steady as a hum or a hiss."""
-    too_short = f"too short: at least {MIN_SECONDS} s of speech is needed"
-    if len(samples) < MIN_SECONDS * RATE:
-        raise InputError(too_short)
-    speech, _ = trim(samples)
-    if len(speech) == 0:
-        raise InputError("no speech: the recording is silent")
-    if len(speech) < MIN_SECONDS * RATE:
-        raise InputError(too_short)
-    if not has_speech(speech):
-        raise InputError("no speech: the sound is steady, like noise or a tone")
-
-
-def has_speech(samples: np.ndarray) -> bool:
-    """Whether the level at 300-3400 Hz rises and falls, as syllables make it do."""
-    size = 1024
-    frames = samples[: len(samples) // size * size].reshape(-1, size)
-    if len(frames) < 3:
-        return False
-    window = np.hanning(size).astype(np.float32)
-    band = slice(300 * size // RATE, 3400 * size // RATE)
-    levels = []
-    for first in range(0, len(frames), 1024):
-        power = np.abs(np.fft.rfft(frames[first : first + 1024] * window)) ** 2
-        # The floor keeps the leakage of a tone outside the band from passing for modulation.
-        levels.append(power[:, band].sum(axis=1) + 1e-4 * power.sum(axis=1) + 1e-20)
-    quiet, loud = np.percentile(np.concatenate(levels), [10, 99])
-    return bool(10 * np.log10(loud / quiet) > STEADY_DB)
-
-
-def segments(
-    samples: np.ndarray, *, pause: float = 0.4, longest: float = 8.0
-) -> list[tuple[float, float]]:
-    """Start and end, in seconds, of each stretch of speech between pauses.
-
-    A stretch that exceeds ``longest`` seconds is cut at its quietest moment.
-    """
-    power = _frame_power(samples[: len(samples) // FRAME * FRAME])
-    if len(power) == 0 or power.max() == 0:
-        return []
-    noise = np.percentile(power[power > 0], 10)
-    threshold = max(4 * noise, np.percentile(power, 99) * 10 ** (-SILENCE_DB / 10))
-    loud = np.flatnonzero(power > threshold)
-    runs = np.split(loud, np.flatnonzero(np.diff(loud) > pause * 100) + 1)
-    pending = [(int(run[0]), int(run[-1]) + 1) for run in runs if len(run)]
-    smooth = np.convolve(power, np.ones(10), mode="same")
-    found = []
-    while pending:
-        first, last = pending.pop()
-        if last - first > longest * 100:
-            margin = (last - first) // 4
-            cut = first + margin + int(np.argmin(smooth[first + margin : last - margin]))
-            pending += [(first, cut), (cut, last)]
-            continue
-        speech, _ = trim(samples[first * FRAME : last * FRAME])
-        if len(speech) >= MIN_SECONDS * RATE and has_speech(speech):
-            found.append((first / 100, last / 100))
-    return sorted(found)
-
-
-def pieces(speech: np.ndarray, *, longest: float = 30.0) -> list[np.ndarray]:
-    """Equal parts of at most ``longest`` seconds, without those that hold no speech."""
-    parts = np.array_split(speech, max(1, int(np.ceil(len(speech) / (longest * RATE)))))
-    return parts if len(parts) == 1 else [part for part in parts if has_speech(part)] or parts
-
-
-def _frame_power(samples: np.ndarray) -> np.ndarray:
-    frames = samples.reshape(-1, FRAME)
-    blocks = np.array_split(frames, len(frames) // 10_000 + 1)  # var() copies its input
-    return np.concatenate([block.var(axis=1, dtype=np.float64) for block in blocks])

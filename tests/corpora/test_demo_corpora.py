@@ -8,7 +8,7 @@ import pytest
 
 from emohelp.audio import RATE
 from emohelp.audio.files import read
-from emohelp.audio.speech import require_speech
+from emohelp.audio.speech import stretches
 from emohelp.corpora import CORPORA, classes_of, describe, load
 
 
@@ -33,7 +33,7 @@ def test_every_recording_is_distinct_and_passes_for_speech():
     files = [file for name in CORPORA for file in load(name)["file"] if file]
     recordings = [read(file) for file in files]
     for samples in recordings:
-        require_speech(samples)
+        assert stretches(samples)
         assert RATE <= len(samples) <= 1.5 * RATE
     assert len({samples.tobytes() for samples in recordings}) == len(files) > 500
 

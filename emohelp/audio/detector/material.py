@@ -31,7 +31,12 @@ SPEECH = [
 ]
 MUSIC = [
     ("colobot-common-sounds", "/music/", 30),
-    ("drascula-music", "", 40),
+    ("btanks-data", "/tunes/", 10),
+    ("flare-game", "/music/", 20),
+    ("fretsonfire-songs-*", "", 10),
+    ("hedgewars-data", "/Music/", 30),
+    ("neverball-common", "/bgm/", 10),
+    ("xmoto-data", "", 10),
     ("extremetuxracer-data", "/music/", 10),
     ("fillets-ng-data", "/music/", 20),
     ("frozen-bubble-data", "zik", 10),
@@ -45,6 +50,8 @@ MUSIC = [
     ("sonic-pi-samples", "/(loop|guit|bass)_", 50),
 ]
 EFFECTS = [
+    ("btanks-data", "/ambient/|engine|klaxon|train|helicopter|steps|explosion", 40),
+    ("flare-game", "/(environment|inventory|steps)/|_open", 50),
     ("colobot-common-sounds", "/sounds/", 100),
     ("extremetuxracer-data", "/sounds/", 10),
     ("lincity-ng-data", "/sounds/", 150),
@@ -60,7 +67,8 @@ EFFECTS = [
 _NOT_SPEECH = re.compile(r"beep|2tone|silence/|monkeys|confbridge-(join|leave)")
 _VOICES = re.compile(
     "choir|chorus|vox|beatbox|crowd|croud|channel-|market|school|universit|residential|shanty|health"
-    "|commune|excellent|welldone|grunts|yeti|hurt|player_damage|/bass!|/buzz!|rybky|menu.ogg",
+    "|commune|excellent|welldone|grunts|yeti|hurt|player_damage|/bass!|/buzz!|rybky|menu.ogg"
+    "|ves-hs|introzik|substation[34]",
     re.IGNORECASE,
 )
 _ESPEAK_LANGUAGES = ["en", "en-us", "de", "fr", "es", "pl", "hi"]

@@ -15,7 +15,7 @@ from emohelp.audio.detector.material import Material, gather
 from emohelp.audio.detector.scenes import Scenes
 
 CHANNELS = 96
-STEPS = 5000
+STEPS = 11000
 BATCH = 32
 FRESH = 12  # new scenes a step: mixing one costs more than learning from it
 POOL = 4000
@@ -56,7 +56,7 @@ def train(material: Material, path: Path, *, steps: int = STEPS) -> None:
             optimiser.zero_grad()
             schedule.step()
         losses.append(loss.item())
-        if step % 200 == 0:
+        if step % 200 == 0 or step == steps:
             print(f"step {step}: loss {np.mean(losses[-200:]):.3f}", flush=True)
             stacked = [torch.vstack([layer.weight.T, layer.bias]) for layer in layers]
             np.savez_compressed(path, *(layer.detach().half().numpy() for layer in stacked))
