@@ -40,8 +40,8 @@ def test_numpy_runs_the_trained_network_as_torch_does(small, tmp_path, monkeypat
     stored = detector._layers.__wrapped__()
     monkeypatch.setattr(detector, "_layers", lambda: stored)
     layers = [
-        lambda rows, layer=torch.from_numpy(layer): rows.float() @ layer[:-1] + layer[-1]
-        for layer in stored
+        lambda rows, layer=layer: rows.float() @ layer[:-1] + layer[-1]
+        for layer in map(torch.from_numpy, stored)
     ]
     rows = detector._features(np.resize(small.speech[0].samples, 2 * RATE))
     expected = train._forward(layers, torch.from_numpy(rows)[None])[0]

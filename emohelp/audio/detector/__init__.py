@@ -72,7 +72,7 @@ def _features(samples: np.ndarray) -> np.ndarray:
 def _analysis() -> tuple[np.ndarray, np.ndarray]:
     """A Hann window, and mel filters over the real and imaginary part of each bin."""
     mels = np.log1p(np.fft.rfftfreq(_WINDOW, 1 / RATE) / 700)
-    centres, width = np.linspace(*np.log1p(np.array([100, 7200]) / 700), BANDS, retstep=True)
+    centres, width = np.linspace(np.log1p(100 / 700), np.log1p(7200 / 700), BANDS, retstep=True)
     filters = np.maximum(0, 1 - np.abs(mels[:, None] - centres) / width).repeat(2, axis=0)
     return np.hanning(_WINDOW + 1)[:-1].astype(np.float32), filters.astype(np.float32)
 
