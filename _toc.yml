@@ -42,6 +42,7 @@ parts:
       - file: book/manual/re-executing
       - file: book/manual/commands
       - file: book/manual/audio
+      - file: book/manual/speech
       - file: book/manual/your-corpus
       - file: book/manual/manifests
       - file: book/manual/results
