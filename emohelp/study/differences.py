@@ -8,7 +8,9 @@ from pandas.api.types import is_numeric_dtype
 
 from emohelp.study.results import Results
 
-ANSWERS = 0.04  # the share of a column's answers that may change, or two of them
+# With another processor's instructions, up to 3 % of a network's answers changed, and its
+# probabilities by 0.006 on average. The linear systems' did not move.
+ANSWERS = 0.05  # the share of a column's answers that may change, and four more
 NUMBERS = 0.02  # how far numbers may move, as a share of 1 or of their column's largest
 NAMES = 0.1  # the share of a table's names that may change, as near ties do in a ranking
 
@@ -42,7 +44,7 @@ def _in_answers(new: pd.DataFrame, old: pd.DataFrame) -> Iterator[str]:
             # A few utterances lie on an edge, so it is the mean that must hold still.
             if (moved := _distances(a, b).mean()) > NUMBERS:
                 yield f"{column}: moved by {moved:.3f} on average"
-        elif (changed := np.sum(a != b)) > max(2, ANSWERS * len(a)):
+        elif (changed := np.sum(a != b)) > 4 + ANSWERS * len(a):
             yield f"{column}: {changed} of {len(a)} changed"
 
 
