@@ -7,10 +7,13 @@ import sys
 from pkgutil import resolve_name
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import emohelp
 from emohelp.environment import BUNDLE
+from emohelp.learning.ranking import gain_ratio
+from emohelp.prosody.statistics import feature_groups
 from emohelp.study.differences import differences
 from emohelp.study.results import Results, as_stored
 
@@ -72,7 +75,11 @@ def measure(clips, tmp_path_factory):
             patch.setenv("EMOHELP_JOBS", "1")
             system = emohelp.make_system(name, **SETTINGS.get(name, {}))
             result = emohelp.evaluate(clips, system=system, folds=2)
-        return Results(name, {}, evaluations={name: as_stored(result)})
+            tables = {}
+            if name == "prosody":  # as the chapter on ranking keeps it
+                ratios = pd.Series(gain_ratio(system.features.transform(clips), clips.emotion))
+                tables["groups"] = ratios.groupby(np.array(feature_groups())).agg(["median", "max"])
+        return Results(name, {}, evaluations={name: as_stored(result)}, tables=tables)
 
     return measure
 
