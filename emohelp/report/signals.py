@@ -78,7 +78,9 @@ def attention_model(scene: Scene, centre: float, window: float, gist: np.ndarray
     """Kalinli's Fig. 1, for the window around ``centre`` seconds, whose grids are ``gist``."""
     figure, axes = canvas(height=8)
     axes.remove()
-    top, middle, bottom = figure.subfigures(3, height_ratios=(1.9, 4.8, 1.4))
+    layout = figure.add_gridspec(3, height_ratios=(1.9, 4.8, 1.4))
+    cells = [layout[row] for row in range(3)]
+    top, middle, bottom = map(figure.add_subfigure, cells)
     spectrogram(axes := top.subplots(), scene.speech)
     axes.axvspan(centre - window / 2, centre + window / 2, fill=False, edgecolor="C5", lw=2.5)
     axes.set(title="auditory spectrogram, and one window", xlim=(0, scene.frames / FRAME_RATE))

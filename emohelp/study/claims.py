@@ -72,7 +72,7 @@ class Claim:
         form = "{:+.1f} ({:+.1f} to {:+.1f})" if self.difference else "{:.1f} ({:.1f}–{:.1f})"
         notes = {
             form.format(*100 * np.array([self.value, self.low, self.high])): True,
-            "short of the paper's": self.stand_in and self.high < self.bar,
+            "short of that figure": self.stand_in and self.high < self.bar,
             "a collapsed model": any(map(collapsed, self.models)),
         }
         return ", ".join(note for note, applies in notes.items() if applies)

@@ -5,8 +5,8 @@ from emohelp.attention import syllables
 from emohelp.attention.hearing import hear
 from emohelp.audio import speech
 from emohelp.features.clips import as_clips
+from emohelp.study import detection
 from emohelp.study.plan import results_of
-from emohelp.systems import detection
 
 
 def test_boundary_scores_on_a_worked_example():
@@ -45,6 +45,8 @@ def test_the_stored_scores_on_unseen_speakers_meet_the_bar():
     """nbval checks that the code still gives these."""
     stored = results_of("syllables")
     detector, baseline = stored.tables["boundaries"].F
-    labelled, detected = (result.score() for result in stored.evaluations.values())
+    labelled, detected = (
+        stored.evaluations[f"{kind} syllables"].score() for kind in ("labelled", "detected")
+    )
     assert detector >= 0.80 and detector > baseline
     assert labelled - detected <= 0.02

@@ -29,7 +29,7 @@ def test_the_whole_interval_decides(bar, verdict):
 def test_a_score_on_other_data_is_shown_but_not_judged():
     claim = claims.Claim("x", 0.2, 0.1, 0.3, 0.4, stand_in=True)
     assert claim.verdict == "not testable on a stand-in"
-    assert claim.evidence == "20.0 (10.0–30.0), short of the paper's"
+    assert claim.evidence == "20.0 (10.0–30.0), short of that figure"
 
 
 @pytest.mark.parametrize(
