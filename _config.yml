@@ -17,9 +17,10 @@ parse:
 sphinx:
   recursive_update: true
   config:
-    # In place of Jupyter Book's list, whose Thebe and comments need a network and are not used.
+    # In place of Jupyter Book's list, whose Thebe needs a network and is not used.
     extensions:
       - sphinx_copybutton
+      - sphinx_comments
       - myst_nb
       - jupyter_book
       - sphinx_external_toc

@@ -66,6 +66,8 @@ def _mentions(page: str, tree: nodes.document) -> dict[str, int]:
     """How much a page's prose dwells on each word, by the stems that the search uses."""
     titles = [title.astext() for title in tree.findall(nodes.title)]
     prose = [] if page.endswith("/api") else [p.astext() for p in tree.findall(nodes.paragraph)]
+    if page.startswith("notebooks/"):  # a chapter teaches what the manual only names
+        prose *= 3
     text = " ".join([Path(page).name] * _NAME + titles[:1] * _TITLE + titles * 3 + prose)
     stem, counts = SearchEnglish({}).stem, Counter[str]()
     for word, count in Counter(re.findall(r"\w+", text.lower())).items():

@@ -73,10 +73,6 @@ def address_from_reference(domain: str, info: dict[str, str]) -> str | None:
     try:
         thing = inspect.unwrap(resolve_name(f"{info['module']}:{info['fullname']}"))
         module, line = thing.__module__, inspect.getsourcelines(thing)[1]
-    except (
-        AttributeError,
-        TypeError,
-        OSError,
-    ):  # a property or a constant has no source of its own
+    except (AttributeError, TypeError, ValueError, OSError):  # a property or a constant
         return None
     return f"../../source/{module}.html#line-{line}" if module.startswith("emohelp") else None
