@@ -34,6 +34,7 @@ parts:
     chapters:
       - file: notebooks/29-choosing
       - file: notebooks/24-your-recordings
+      - file: notebooks/27-calls
       - file: notebooks/25-model-card
       - file: notebooks/26-timings
   - caption: Manual
@@ -41,6 +42,7 @@ parts:
       - file: book/manual/install
       - file: book/manual/re-executing
       - file: book/manual/commands
+      - file: book/manual/calls
       - file: book/manual/audio
       - file: book/manual/speech
       - file: book/manual/your-corpus

@@ -19,7 +19,6 @@ from emohelp.report.page import Markup, Page, check_folder, tag
 
 KIND, TABLE = "calls", "ranking"
 TOP = 20
-LISTED = 200
 _CONTEXT = 0.5  # seconds played on each side of a moment
 # What browsers play, by FFmpeg's names for formats and codecs.
 _PLAYED = {
@@ -55,13 +54,14 @@ def write(directory: str | Path, table: pd.DataFrame, calls: list[Call], bad: li
     if table.attrs:
         page.heading("The threshold")
         page.items(describe(cast(Threshold, table.attrs)))
+    shown = _shown(table, names)
     page.heading("The ranking")
     page.table(
-        _shown(table, names),
+        shown,
         "Angriest first. A score orders the calls, and is not a probability.",
         name=TABLE,
         values=table.assign(file=names),
-        most=LISTED,
+        most=TOP,
     )
     if top:
         page.heading("The top calls")
@@ -75,6 +75,9 @@ def write(directory: str | Path, table: pd.DataFrame, calls: list[Call], bad: li
         page.paragraph(f"Score {table.score[number]:.2f}, from {side} ({call.chosen_by}).")
         page.add(_timeline(call))
         page.add(_players(call, Path(directory)))
+    if len(calls) > TOP:
+        page.heading("The other calls")
+        page.table(shown[TOP:], "The rest of the ranking.")
     if bad:
         page.heading("Files that could not be read")
         page.items(readable(problem).replace(f"{root}{os.sep}", "") for problem in bad)
@@ -136,10 +139,8 @@ def _players(call: Call, directory: Path) -> Markup:
     for start, end, p_anger in moments(call.turns):
         first, last = max(start - _CONTEXT, 0), min(end + _CONTEXT, call.seconds)
         source = f"{address}#t={first:.2f},{last:.2f}" if playable else _excerpt(call, first, last)
-        player = tag(
-            "audio", controls="", preload="none", src=source, style="vertical-align:middle"
-        )
-        parts.append(tag("p", player, " ", f"{clock(start)}, anger {p_anger:.2f}"))
+        player = tag("audio", controls="", preload="none", src=source)
+        parts.append(tag("p", f"At {clock(start)}, anger {p_anger:.2f}", tag("br"), player))
     copied = "" if playable else f" Browsers cannot play {codec}, so this page holds these moments."
     return tag("div", *parts, tag("p", tag("a", "The whole call", href=address), ".", copied))
 

@@ -32,7 +32,7 @@ class Side(NamedTuple):
         """Which of the prints occur on this side."""
         if not self.spectra:
             return np.zeros(len(prints), bool)
-        return echoes.matches(prints, np.vstack(self.spectra)).any(axis=0)
+        return echoes.matches(prints, np.vstack(self.spectra)).sum(axis=0) > 0
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Exchange:
         """The channel to judge, and the reason."""
         if len(sides) == 1:
             return None, "one channel"
-        weights = [self.counts[side.holds(self.prompts)].sum() for side in sides]
+        weights = [np.square(self.counts[side.holds(self.prompts)] - 1).sum() for side in sides]
         machine = int(np.argmax(weights))
         others = [side for number, side in enumerate(sides) if number != machine]
         if weights[machine] > 2 * sorted(weights)[-2]:
@@ -68,7 +68,7 @@ class Exchange:
     @property
     def common(self) -> np.ndarray:
         """The prompts that too many calls share for any to be a caller's chance likeness."""
-        return self.prompts[self.counts >= 3]
+        return self.prompts[self.counts >= max(3, self.surveyed / 4)]
 
 
 def survey(paths: Sequence[Path]) -> Exchange:
@@ -76,19 +76,24 @@ def survey(paths: Sequence[Path]) -> Exchange:
     chosen = np.unique(np.linspace(0, len(paths) - 1, SURVEYED).round().astype(int))
     openings = run_all(_opening_if_any, [paths[n] for n in chosen], "Finding the prompts")
     openings = [sides for sides in openings if any(side.starts for side in sides)]
-    own = [[p for side in sides for s in side.spectra for p in echoes.tiles(s)] for sides in openings]
+    own = [
+        [p for side in sides for s in side.spectra for p in echoes.tiles(s)] for sides in openings
+    ]
     prints = np.array([one for each in own for one in each], np.float32).reshape(-1, echoes.WIDTH)
     owners = np.repeat(np.arange(len(own)), [len(each) for each in own])
     held = [np.any([side.holds(prints) for side in sides], axis=0) for sides in openings]
 
-    distinct: list[int] = []  # a call that was saved twice shows nothing about prompts
-    for a in range(len(openings)):
-        shared = (min(held[a][owners == b].mean(), held[b][owners == a].mean()) for b in distinct)
-        if max(shared, default=0) < 0.9:
-            distinct.append(a)
+    def is_copy(a: int, b: int) -> bool:
+        inside, around = held[b][owners == a].mean(), held[a][owners == b].mean()
+        return bool(inside > 0.9 and (around > 0.9 or len(openings[a]) == 1))
+
+    distinct: list[int] = []  # a call that was saved twice, or in part, shows nothing about prompts
+    for number in sorted(range(len(own)), key=lambda number: -len(own[number])):
+        if not any(is_copy(number, other) for other in distinct):
+            distinct.append(number)
     counts = sum((held[number] for number in distinct), np.zeros(len(prints), int))
     kept: list[int] = []
-    for number in np.argsort(-counts, kind="stable")[: (counts > 1).sum()]:
+    for number in np.argsort(-counts, kind="stable")[: (counts > 1).sum()].tolist():
         if not (prints[kept] @ prints[number] > 0.9).any():
             kept.append(number)
 

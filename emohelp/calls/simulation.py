@@ -51,8 +51,12 @@ def simulate(
 
     Examples
     --------
-    >>> simulate("ravdess", "calls").angry.mean()  # doctest: +SKIP
-    0.5
+    >>> import tempfile
+    >>> from emohelp.corpora.demo import stand_in
+    >>> synthetic = stand_in(corpora.CORPORA["ravdess"])[1]
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     simulate(synthetic, folder, turns=4).angry.tolist()
+    [False, True, False, True, False, True]
     """
     folder, table, random = Path(folder), corpora.load(data), np.random.default_rng(seed)
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):

@@ -101,6 +101,7 @@ CHECKS: dict[str, Check] = {
     "english": _data,
     "second_english": _data,
     "calls": _several(_data),
+    "callers": _several(_data),
     "dialogues": _several(_data),
     "languages": _several(_data),
     "classes": _several(lambda _, label: corpora.normalise_emotion(str(label)), empty=True),

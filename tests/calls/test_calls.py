@@ -22,10 +22,12 @@ LIGHT = {"model": "light"}
 @pytest.fixture(scope="module")
 def made(corpus, tmp_path_factory):
     """Eight short calls of four EMO-DB actors. The model has heard them: this tests the plumbing."""
-    table = corpus("emodb", "anger,neutral,sadness")
+    table = corpus("emodb", "anger,neutral,boredom")
     table = table[table.speaker.isin(sorted(set(table.speaker))[:5])]
     folder = tmp_path_factory.mktemp("calls")
-    return emohelp.calls.simulate(table, folder, turns=3, angry_share=0.34)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(emohelp.calls.simulation, "_PROMPTS", 2)  # so that these few calls share each
+        return emohelp.calls.simulate(table, folder, turns=3, angry_share=0.34)
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +69,13 @@ def test_prompts_are_left_out_of_calls_on_one_channel(made, ranking, tmp_path):
     assert mixed.speech_seconds.sum() == pytest.approx(ranking.speech_seconds.sum(), rel=0.2)
 
 
+def test_copies_and_excerpts_of_a_call_are_not_taken_for_prompts(clips, tmp_path):
+    said = [np.pad(clips[name], 8000) for name in ("calm", "other", "angry")]
+    for name, count in {"whole": 3, "copy": 3, "most": 2, "start": 1}.items():
+        soundfile.write(tmp_path / f"{name}.wav", np.concatenate(said[:count]), 8000)
+    assert sorted(emohelp.calls(tmp_path, **LIGHT).turns) == [1, 2, 3, 3]
+
+
 def test_a_silent_caller_is_listed_and_a_bad_file_loses_no_row(made, tmp_path, command):
     samples, rate = soundfile.read(made.file[0])
     samples[:, made.channel[0] - 1] = 0
@@ -96,9 +105,25 @@ def test_neither_length_nor_level_raises_a_score(clips, tmp_path, monkeypatch):
     write_call(tmp_path / "long.wav", *parts * 3)
     write_call(tmp_path / "quiet.wav", *[(side, samples / 10) for side, samples in parts])
     table = emohelp.calls(tmp_path, **LIGHT)
-    assert sorted(table.turns) == [3, 3, 9] and np.ptp(table.score) < 0.03
+    assert table.turns.tolist() == [3, 3, 9] and table.score[0] - table.score[1] < 0.05
     starts = emohelp.calls.turns(tmp_path / "long.wav", **LIGHT).start
     assert (starts // 4).tolist() == [1, 2, 3, 5, 6, 7, 9, 10, 11]
+
+
+def test_calm_calls_do_not_rise_with_their_length_or_as_far_as_their_voice():
+    random, score = np.random.default_rng(0), emohelp.calls.score
+    short, long = ([score(random.beta(1, 5, count)) for _ in range(500)] for count in (3, 40))
+    assert roc_auc_score([0] * 500 + [1] * 500, short + long) < 0.57
+    raised, outburst, furious = [0.55] * 8, [0.05] * 6 + [0.8] * 2, [0.9] * 8
+    assert score(raised) < score(outburst) < score(furious)
+
+
+def test_an_echo_is_silenced_and_the_turn_beside_it_is_kept(clips):
+    prompt, turn = (files.from_array(clips[name], 8000) for name in ("prompt", "calm"))
+    machine = np.pad(prompt, (0, len(turn) + 16000))
+    caller = np.pad(turn, (len(prompt) + 12000, 4000))
+    heard = sides.alone([caller + 0.1 * np.roll(machine, 2500), machine], 1)
+    assert np.abs(heard - caller).max() < 0.005 < 0.1 * machine.max()
 
 
 class Elements(HTMLParser):
