@@ -28,6 +28,7 @@ salience: {notebook: 14-salience, wants: [dialogues]}
 limits: {notebook: 23-limits, needs: [emodb], wants: [languages]}
 ratings: {notebook: 28-ratings, wants: [emotale-en, emotale-da]}
 cross-lingual: {notebook: 09-cross-lingual, needs: [german, second_english], wants: [english]}
+calls: {notebook: 27-calls, needs: [ravdess], wants: [callers]}
 your-recordings: {notebook: 24-your-recordings, needs: [data]}
 ranking: {notebook: 13-ranking, needs: [calls]}
 threshold: {notebook: 17-threshold, wants: [calls]}
