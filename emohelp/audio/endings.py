@@ -18,7 +18,7 @@ def outruns_header(path: Path, kind: str, first_byte: int | None) -> bool:
     Raises InputError for a file that ends too soon.
     """
     if kind not in ("wav", "w64", "caf", "ogg") or first_byte is None:
-        return False
+        return kind == "wav"  # an RF64 whose size is 0 yields no samples at first
     size = path.stat().st_size
     with path.open("rb") as file:
         if kind == "ogg":
@@ -29,7 +29,11 @@ def outruns_header(path: Path, kind: str, first_byte: int | None) -> bool:
         left = size - first_byte - stated
         if left < -1 and stated:
             raise InputError(CUT_OFF)
-        return kind == "wav" and left > 256 and not _is_tag(_at(file, size - left, 16), left)
+        if left <= 256 or _is_tag(_at(file, size - left, 32), kind, left):
+            return False
+    if kind != "wav" and stated:  # only in a WAV can FFmpeg be told to read on
+        raise InputError(CUT_OFF)
+    return kind == "wav"
 
 
 def _at(file: BinaryIO, place: int, count: int) -> bytes:
@@ -54,7 +58,9 @@ def _stated_bytes(file: BinaryIO, kind: str, first_byte: int) -> int:
     return stated if 0 < stated < 1 << 62 else 0
 
 
-def _is_tag(after: bytes, left: int) -> bool:
+def _is_tag(after: bytes, kind: str, left: int) -> bool:
+    if kind == "w64":
+        return 24 <= int.from_bytes(after.lstrip(b"\0")[16:24], "little") <= left
     chunk = re.match(rb"\0?[\w ]{4}(.{4})", after, re.DOTALL)
     fits = chunk is not None and int.from_bytes(chunk[1], "little") <= left
     return fits or after.lstrip(b"\0").startswith((b"ID3", b"APETAGEX"))

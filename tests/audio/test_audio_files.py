@@ -217,6 +217,23 @@ def test_a_pause_in_a_browsers_recording_keeps_later_times_right(tmp_path):
     assert len(samples) / 16000 == pytest.approx(11, abs=0.05) and not samples[70000:100000].any()
 
 
+@pytest.mark.parametrize("size", [0, 32000])
+def test_an_rf64_whose_size_was_never_updated_is_read_whole(tmp_path, size):
+    content = bytearray((path := write(tmp_path, "a.rf64")).read_bytes())
+    struct.pack_into("<Q", content, 28, size)
+    path.write_bytes(content)
+    assert len(files.read(path)) == 128000
+
+
+@pytest.mark.parametrize(("name", "place", "form"), [("a.w64", 16, "<Q"), ("a.caf", 4, ">Q")])
+def test_other_stale_sizes_do_not_shorten_a_file_unsaid(tmp_path, name, place, form):
+    content = bytearray((path := write(tmp_path, name)).read_bytes())
+    struct.pack_into(form, content, content.index(b"data") + place, 32000)
+    path.write_bytes(content)
+    with pytest.raises(InputError, match="damaged"):
+        files.read(path)
+
+
 def test_a_video_may_outlast_its_sound(tmp_path):
     encode(str(tmp_path / "a.mkv"), sweep(3), "matroska", "flac", video=9)
     assert len(files.read(tmp_path / "a.mkv")) == 48000 and files.duration(tmp_path / "a.mkv") == 3
