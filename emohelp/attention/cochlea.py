@@ -24,10 +24,26 @@ _LANES = 144
 
 
 def auditory_spectrogram(samples: np.ndarray, rate: int) -> np.ndarray:
-    """The auditory spectrogram of mono float samples at 16 kHz, shaped (frames, 128).
+    """The auditory spectrogram of speech.
 
-    Frame ``t`` is the mean over the 20 ms around ``t / 100`` s. Channel ``k`` answers most to
-    ``CENTRES[k]`` Hz.
+    Parameters
+    ----------
+    samples : numpy.ndarray
+        Mono floats.
+    rate : int
+        Their rate, which must be 16000.
+
+    Returns
+    -------
+    numpy.ndarray
+        Shaped (frames, 128). Frame ``t`` is the mean over the 20 ms around ``t / 100`` s. Channel
+        ``k`` answers most to ``CENTRES[k]`` Hz.
+
+    Examples
+    --------
+    >>> tone = 0.05 * np.sin(2 * np.pi * 440 * np.arange(8000) / 16_000)
+    >>> round(CENTRES[auditory_spectrogram(tone, 16_000).mean(axis=0).argmax()])
+    440
     """
     if rate != RATE or samples.ndim != 1 or samples.dtype.kind != "f":
         raise InputError("pass mono floats at 16000 Hz; emohelp.audio.files.from_array makes them")

@@ -5,6 +5,7 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 
+from emohelp import corpora
 from emohelp.attention import syllables
 from emohelp.attention.hearing import hear
 from emohelp.attention.syllable_training import best_threshold, train_detector
@@ -68,3 +69,7 @@ def _listen(clip: Clip) -> dict[str, np.ndarray | float]:
         "truth": np.unique(np.array(clip.syllables)) - offset,
         "offset": offset,
     }
+
+
+if __name__ == "__main__":
+    rebuild_shipped_detector(corpora.load("emodb"))

@@ -3,6 +3,7 @@ import pytest
 
 from emohelp import evaluate, make_system
 from emohelp.attention.hearing import hear, steady
+from emohelp.evaluation.tables import through
 from emohelp.features.clips import as_clips
 from emohelp.systems import gist
 
@@ -57,3 +58,18 @@ def test_the_rest_of_a_test_corpus_changes_no_answer(synthetic):
         for test in (synthetic[held], synthetic[held][:2])
     )
     np.testing.assert_allclose(whole[:2], few, atol=1e-4)
+
+
+def test_an_utterance_gets_the_mean_of_its_syllables_posteriors():
+    random = np.random.default_rng(0)
+    utterances = [random.normal(n % 2, 1, (n + 1, 6)) for n in range(10)]
+    fitted = gist.GistNetwork(hidden=(3, 5)).fit(utterances, np.arange(10) % 2)
+    singly = fitted.predict_proba([row[None] for row in utterances[4]])
+    np.testing.assert_allclose(fitted.predict_proba(utterances)[4], singly.mean(axis=0), atol=1e-5)
+
+
+def test_gist_has_a_window_for_each_labelled_syllable_wherever_padding_puts_it(corpus):
+    row = corpus("emodb")[:1]
+    plain, padded = map(np.asarray, gist.GistFeatures().transform(through(row, "", "silence=1")))
+    assert plain.shape == (len(row.syllables[0]), 4000)
+    np.testing.assert_allclose(padded, plain, atol=1e-3)

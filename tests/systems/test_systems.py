@@ -7,9 +7,7 @@ from sklearn.preprocessing import StandardScaler
 
 from emohelp import InputError, make_system
 from emohelp.audio import files
-from emohelp.evaluation.tables import through
 from emohelp.features.clips import as_clips
-from emohelp.systems.gist import GistFeatures, GistNetwork
 from emohelp.systems.light import BLOCKS, LightFeatures
 
 
@@ -39,21 +37,6 @@ def test_lights_blocks_are_as_long_as_it_says(synthetic):
     features = LightFeatures().transform(synthetic)
     assert features.shape[1] == sum(size for size, _ in BLOCKS.values())
     assert np.isfinite(features).all()
-
-
-def test_an_utterance_gets_the_mean_of_its_syllables_posteriors():
-    random = np.random.default_rng(0)
-    utterances = [random.normal(n % 2, 1, (n + 1, 6)) for n in range(10)]
-    fitted = GistNetwork(hidden=(3, 5)).fit(utterances, np.arange(10) % 2)
-    singly = fitted.predict_proba([row[None] for row in utterances[4]])
-    np.testing.assert_allclose(fitted.predict_proba(utterances)[4], singly.mean(axis=0), atol=1e-5)
-
-
-def test_gist_has_a_window_for_each_labelled_syllable_wherever_padding_puts_it(corpus):
-    row = corpus("emodb")[:1]
-    plain, padded = map(np.asarray, GistFeatures().transform(through(row, "", "silence=1")))
-    assert plain.shape == (len(row.syllables[0]), 4000)
-    np.testing.assert_allclose(padded, plain, atol=1e-3)
 
 
 def test_compare_equals_opensmile_on_the_file(synthetic):
