@@ -22,6 +22,11 @@ class Extractor(TransformerMixin, BaseEstimator):
     :meth:`describe`. Its features are cached only if it states a ``version`` of its own, which must
     rise whenever they change.
 
+    Parameters
+    ----------
+    rate : int, optional
+        The sample rate of arrays. Files state their own.
+
     Examples
     --------
     >>> class Peak(Extractor):

@@ -16,9 +16,15 @@ from emohelp.learning.least_squares import Rows, solutions
 class Ridge(Classifier):
     """Least squares on the class indicators, with balanced classes.
 
-    Features are standardised and squashed by ``tanh(z / 2)``, so that no outlier decides. Of
-    ``penalties``, which are relative to a row's squared length, the one with the lowest log loss on
-    held-out training speakers is used. ``emphasis`` holds (count, weight) for runs of features.
+    Features are standardised and squashed by ``tanh(z / 2)``, so that no outlier decides.
+
+    Parameters
+    ----------
+    penalties : tuple of float
+        Relative to a row's squared length. The one with the lowest log loss on held-out training
+        speakers is used.
+    emphasis : tuple of (int, float)
+        The length and the weight of each run of features. By default all count the same.
 
     Examples
     --------

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import re
+import warnings
 import zipfile
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
@@ -76,7 +77,8 @@ def write_predictions(table: pd.DataFrame, path: str | Path) -> None:
 
 def write_picture(figure: Figure, path: str | Path) -> None:
     """Save a figure in the format of its extension, marked as ours."""
-    with replacing(path) as draft:
+    with replacing(path) as draft, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in a script the font lacks
         kind = draft.suffix.lower()
         mark = {"Software" if kind == ".png" else "Creator": _MARK}
         options = {"pil_kwargs": {"comment": _MARK}} if kind == ".jpg" else {"metadata": mark}
