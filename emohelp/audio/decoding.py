@@ -99,6 +99,7 @@ class Decoder:
         self.format = self._container.format.name.split(",")[0]
         self.codec = self._stream.cctx.codec.canonical_name
         self._others_end = self._lost = 0.0
+        self.stated: float | None = None
 
         packets = self._demux()
         first = next(packets)
@@ -147,12 +148,16 @@ class Decoder:
         return self.codec.startswith("pcm_")
 
     def _demux(self) -> Iterator[av.Packet]:
-        for packet in self._container.demux():
-            if packet.stream is self._stream:
-                yield packet
-            elif packet.pts is not None:
-                end = float((packet.pts + (packet.duration or 0)) * packet.time_base)
-                self._others_end = max(self._others_end, end)
+        try:
+            for packet in self._container.demux():
+                if packet.stream is self._stream:
+                    yield packet
+                elif packet.pts is not None:
+                    end = float((packet.pts + (packet.duration or 0)) * packet.time_base)
+                    self._others_end = max(self._others_end, end)
+        except av.InvalidDataError:
+            if not self.stated:  # otherwise the length shows whether any sound was lost
+                raise
 
     def _decode(self, packets: Iterator[av.Packet]) -> Iterator[av.AudioFrame]:
         for packet in packets:
@@ -165,7 +170,7 @@ class Decoder:
 
     def skip_towards(self, seconds: float) -> None:
         """Move to a little before a time, where the format allows. ``position`` says where to."""
-        if seconds <= 2 * _RUN_UP:
+        if seconds <= 2 * _RUN_UP or (self.format == "ogg" and endings.is_chained(self._path)):
             return
         target = int((self._origin + seconds - _RUN_UP) / self._stream.time_base)
         with suppress(av.FFmpegError):

@@ -22,7 +22,7 @@ def outruns_header(path: Path, kind: str, first_byte: int | None) -> bool:
     size = path.stat().st_size
     with path.open("rb") as file:
         if kind == "ogg":
-            if _ends_inside_a_page(_at(file, max(size - _LONGEST_PAGE, 0), _LONGEST_PAGE)):
+            if _is_partial(_last_page(file)):
                 raise InputError(CUT_OFF)
             return False
         stated = _stated_bytes(file, kind, first_byte)
@@ -34,6 +34,12 @@ def outruns_header(path: Path, kind: str, first_byte: int | None) -> bool:
     if kind != "wav" and stated:  # only in a WAV can FFmpeg be told to read on
         raise InputError(CUT_OFF)
     return kind == "wav"
+
+
+def is_chained(path: Path) -> bool:
+    """Whether an Ogg file ends in another stream than it starts with, so that its clock restarts."""
+    with path.open("rb") as file:
+        return _last_page(file)[14:18] != _at(file, 14, 4)
 
 
 def _at(file: BinaryIO, place: int, count: int) -> bytes:
@@ -66,6 +72,10 @@ def _is_tag(after: bytes, kind: str, left: int) -> bool:
     return fits or after.lstrip(b"\0").startswith((b"ID3", b"APETAGEX"))
 
 
-def _ends_inside_a_page(tail: bytes) -> bool:
-    page = tail[max(tail.rfind(b"OggS\0"), 0) :]
+def _last_page(file: BinaryIO) -> bytes:
+    tail = _at(file, max(file.seek(0, 2) - _LONGEST_PAGE, 0), _LONGEST_PAGE)
+    return tail[max(tail.rfind(b"OggS\0"), 0) :]
+
+
+def _is_partial(page: bytes) -> bool:
     return len(page) < 27 or len(page) < 27 + page[26] + sum(page[27 : 27 + page[26]])

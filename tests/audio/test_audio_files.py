@@ -234,6 +234,15 @@ def test_other_stale_sizes_do_not_shorten_a_file_unsaid(tmp_path, name, place, f
         files.read(path)
 
 
+@pytest.mark.parametrize("name", ["a.ogg", "a.opus"])
+def test_joined_oggs_are_read_whole_and_in_spans(tmp_path, name):
+    parts = [write(tmp_path, name, part).read_bytes() for part in (sweep(), sweep(5)[::-1])]
+    (path := tmp_path / name).write_bytes(b"".join(parts))
+    whole = files.read(path)
+    assert [len(whole) / 16000, files.duration(path)] == pytest.approx([13, 13], abs=0.1)
+    assert np.abs(files.read(path, start=10, end=11) - whole[160000:176000])[99:-99].max() < 1e-3
+
+
 def test_a_video_may_outlast_its_sound(tmp_path):
     encode(str(tmp_path / "a.mkv"), sweep(3), "matroska", "flac", video=9)
     assert len(files.read(tmp_path / "a.mkv")) == 48000 and files.duration(tmp_path / "a.mkv") == 3
