@@ -34,6 +34,7 @@ sphinx:
     html_css_files: [book.css]
     html_js_files: [enlarge.js]
     html_search_scorer: book/static/scorer.js
+    html_context: {default_mode: auto}
     html_theme_options:
       navbar_persistent: []
       use_fullscreen_button: false

@@ -3,6 +3,7 @@ addEventListener("DOMContentLoaded", () => {
   const dialog = document.body.appendChild(document.createElement("dialog"));
   dialog.className = "enlarged";
   dialog.onclick = () => dialog.close();
+  dialog.onkeydown = (event) => event.stopPropagation(); // Sphinx would swallow Escape
   for (const image of document.querySelectorAll("article img")) {
     image.tabIndex = 0;
     image.onclick = () => {
