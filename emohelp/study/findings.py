@@ -77,16 +77,22 @@ def _own() -> str:
 
 def _kalinli() -> str:
     paper, ours = published("kalinli")["accuracy"], kalinli.headlines()
+    own = kalinli.corpus_of(ours["cross-lingual", "english"]) == "ldc"
+    english = "from the paper's English" if own else "from a stand-in for its English"
     return f"""claims that a model of auditory attention recognises five emotions in German with an
     accuracy of {paper["monolingual"]["german"]} %, and {paper["cross-lingual"]["german"]} % when
-    trained on English. We find {text.with_interval(ours["monolingual", "german"])} and
-    {text.with_interval(ours["cross-lingual", "german"])}. The paper's claims:
+    trained on English. By the same protocol we find
+    {text.with_interval(ours["monolingual", "german"])} and, {english},
+    {text.with_interval(ours["cross-lingual", "german"])}. All the paper's claims:
     {claims.tally(kalinli.claims())}."""
 
 
 def _polzehl() -> str:
+    judged = polzehl.claims()
+    main = judged.filter(like="The voice beats the words", axis=0).iloc[0]
     return f"""claim that the voice tells anger in calls better than the words do. Their calls are
-    private, so we test on stand-ins. Their claims: {claims.tally(polzehl.claims())}."""
+    private. On stand-ins, with machine transcripts where they have no text, the voice's lead in
+    points of f1 is {main.ours}: {main.verdict}. All their claims: {claims.tally(judged)}."""
 
 
 def _trust() -> str:
@@ -107,4 +113,4 @@ def _beyond() -> str:
         for channel in CHANNELS
     )
     return f"""emohelp ships trained models. On {len(scores.index.unique(1))} corpora that they never
-    heard, the mean UAR is: {recorded}. Through a simulated everyday channel it is: {everyday}."""
+    heard, the mean UAR in four classes (chance is 25 %) is: {recorded}. Through a simulated everyday channel it is: {everyday}."""

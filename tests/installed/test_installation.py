@@ -70,8 +70,8 @@ def test_from_a_wheel(run, pip, emohelp, manifest, synthetic, tmp_path):
     pip("install", "--no-compile", f"{wheel}[book]")
     built = check_book(emohelp, tmp_path / "out")
     assert "filterbank: Not re-executed, because emodb was not available" in built.stderr
-    scoreboard = tmp_path / "out/html/notebooks/18-scoreboard.html"
-    assert "show stored results" in scoreboard.read_text("utf-8")
+    languages = tmp_path / "out/html/notebooks/20-languages.html"
+    assert "show stored results" in languages.read_text("utf-8")
 
 
 def test_from_a_git_url(pip, emohelp, manifest, synthetic, tmp_path):
