@@ -38,7 +38,10 @@ def fit_sharpness(
 def fit_trust(
     held_out_scores: np.ndarray, targets: np.ndarray, weights: np.ndarray, conditions: np.ndarray
 ) -> np.ndarray:
-    """How the log of that factor changes with each of (rows, conditions). Few rows say little."""
+    """How the log of that factor rises with each of (rows, conditions). Few rows say little.
+
+    It may not fall: held-out data can suggest more trust in worse audio, but no new audio earns it.
+    """
     start = np.log(fit_sharpness(held_out_scores, targets, weights))
 
     def loss(terms: np.ndarray) -> float:
@@ -47,4 +50,5 @@ def fit_trust(
             targets
         )
 
-    return minimize(loss, np.zeros(1 + conditions.shape[1])).x[1:]
+    bounds = [(None, None), *[(0, None)] * conditions.shape[1]]
+    return minimize(loss, np.zeros(len(bounds)), bounds=bounds).x[1:]

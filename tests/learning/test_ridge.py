@@ -77,7 +77,7 @@ def test_a_wary_ridge_is_as_sure_as_it_is_right_in_each_condition():
     inputs, targets, speakers = problem(6000, 8)
     noisy = np.arange(6000) % 2 == 0
     inputs[noisy, :3] += np.random.default_rng(1).normal(0, 5, (3000, 3))
-    inputs[:, -1] = noisy
+    inputs[:, -1] = ~noisy
     fitted = WaryRidge().fit(inputs[:4000], targets[:4000], speakers[:4000])
     for rows in (slice(4000, None, 2), slice(4001, None, 2)):
         sureness = fitted.predict_proba(inputs[rows]).max(axis=1).mean()

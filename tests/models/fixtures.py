@@ -1,6 +1,6 @@
-"""Inputs for the stored models in format1/, all made by commit eae3118.
+"""Inputs for the stored models in format1/, made by commit eae3118, and in format2/, by 0.2.0.
 
-``shipped`` is that commit's own model. ``emodb-*`` were trained on EMO-DB without speakers 03, 08 and
+``shipped`` is eae3118's own model. ``emodb-*`` were trained on EMO-DB without speakers 03, 08 and
 11, and ``speech-answers.json`` has the first letter of each answer that they gave then. The others
 were trained on the synthetic demo corpus.
 

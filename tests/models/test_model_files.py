@@ -12,6 +12,8 @@ import emohelp
 from emohelp.models import archive
 from tests.models.fixtures import FOLDER, TEXTS, probe
 
+SYSTEMS = ["gist", "prosody", "salience", "light"]
+PROBED = [*(("format1", n) for n in SYSTEMS), *(("format2", n) for n in [*SYSTEMS, "ratings"])]
 SPOKEN = json.loads((FOLDER / "speech-answers.json").read_text())
 
 
@@ -24,15 +26,13 @@ def test_a_saved_model_gives_the_same_probabilities(synthetic, tmp_path, name):
     assert loaded.score(synthetic, synthetic.emotion) > 0.7
 
 
-@pytest.mark.parametrize("name", ["gist", "prosody", "salience", "light"])
-def test_format_1_files_keep_their_probabilities(name):
-    expected = json.loads((FOLDER / "answers.json").read_text())[name]
-    model = emohelp.load(FOLDER / f"{name}.npz")
-    if name == "salience":
-        found = model.predict_proba(TEXTS)
-    else:
-        found = model[1:].predict_proba(model[0].stack([model[0].describe(p) for p in probe()]))
-    np.testing.assert_allclose(found, expected, atol=0.02)
+@pytest.mark.parametrize(("folder", "name"), PROBED)
+def test_stored_files_keep_their_outputs(folder, name):
+    expected = json.loads((FOLDER.with_name(folder) / "answers.json").read_text())[name]
+    features, decider = emohelp.load(FOLDER.with_name(folder) / f"{name}.npz")
+    rows = features.attempt(TEXTS) if name == "salience" else list(map(features.describe, probe()))
+    decide = decider.predict if name == "ratings" else decider.predict_proba
+    np.testing.assert_allclose(decide(features.stack(rows)), expected, atol=0.02)
 
 
 @pytest.mark.parametrize("name", SPOKEN)

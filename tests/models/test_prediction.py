@@ -113,7 +113,7 @@ def test_it_is_right_on_an_unseen_corpus_and_grows_unsure_in_noise(unseen, model
         for recipe in ("", "noise=0")
     )
     assert clean["UAR"] > {"light": 0.42, "standard": 0.55}[model] and clean["anger AUC"] > 0.8
-    assert drowned["mean probability"] < min(0.6, clean["mean probability"])
+    assert drowned["mean probability"] < min(clean["mean probability"], drowned["UAR"] + 0.15)
     assert drowned["commonest answer"] < 0.7
 
 
