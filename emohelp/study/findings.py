@@ -113,4 +113,5 @@ def _beyond() -> str:
         for channel in CHANNELS
     )
     return f"""emohelp ships trained models. On {len(scores.index.unique(1))} corpora that they never
-    heard, the mean UAR in four classes (chance is 25 %) is: {recorded}. Through a simulated everyday channel it is: {everyday}."""
+    heard, the mean UAR in four classes (chance is 25 %) is: {recorded}. Through a simulated everyday
+    channel it is: {everyday}."""

@@ -99,7 +99,8 @@ class Run:
         The page names any that is left out.
         """
         for system in systems:
-            if system in _NEEDS and not (self.stored or self._systems_chosen):
+            stored = self.stored and system not in self.stored.left_out
+            if system in _NEEDS and not (stored or self._systems_chosen):
                 try:
                     if is_demo() and system != "compare":
                         raise UnavailableError("the demo uses no pretrained encoder")
