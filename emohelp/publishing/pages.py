@@ -54,7 +54,10 @@ def build(staged: Path) -> Path:
     """Build with warnings as errors, and return the folder of the HTML."""
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
     done = subprocess.run(
-        [*command, "-W", "--keep-going", "-q", staged], capture_output=True, errors="replace"
+        [*command, "-W", "--keep-going", "-q", staged],
+        cwd=staged,  # where Sphinx looks for the search's scorer
+        capture_output=True,
+        errors="replace",
     )
     if done.returncode:
         raise RuntimeError(f"Jupyter Book failed:\n{done.stdout}{done.stderr}")

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import venv
+from urllib.parse import quote
 
 import pytest
 
@@ -78,6 +79,6 @@ def test_from_a_git_url(pip, emohelp, manifest, synthetic, tmp_path):
     if not (shutil.which("git") and (BUNDLE / ".git").exists()):
         pytest.skip("this is not a git checkout")
     pip("uninstall", "--yes", "emohelp")
-    pip("install", "--no-compile", f"emohelp[book] @ git+{BUNDLE.as_uri()}")
+    pip("install", "--no-compile", f"emohelp[book] @ git+file://localhost{quote(str(BUNDLE))}")
     check_commands(emohelp, manifest, synthetic.file[0])
     check_book(emohelp, tmp_path / "out", "--only", "corpora")

@@ -58,7 +58,8 @@ def test_the_demo_runs_every_notebook_and_says_so_on_every_page(command, monkeyp
 @pytest.mark.parametrize("page", sorted(filter(visible_code, PAGES)), ids=lambda page: page.stem)
 def test_the_visible_code_of_a_page_runs_by_itself(page, synthetic, tmp_path):
     synthetic[["file", "speaker", "emotion", "text"]].to_csv("my.csv", index=False)
-    shutil.copy(synthetic.file[0], "clip.wav")
+    for name in ("clip.wav", "call.wav"):
+        shutil.copy(synthetic.file[0], name)
     script = tmp_path / "visible.py"
     setting = f"__import__('os').environ.update({dict(os.environ, EMOHELP_DEMO='1')!a})"
     script.write_text(f"{setting}\n{visible_code(page)}", "utf-8")
