@@ -17,5 +17,5 @@ def pytest_runtest_makereport(item):
 
 def pytest_collection_modifyitems(items):
     """The longest files go first, so that no worker is left alone with one at the end."""
-    longest = ["test_builds.py", "test_installation.py", ".ipynb", ""]
+    longest = ["test_builds.py", "test_installation.py", "test_browser.py", ".ipynb", ""]
     items.sort(key=lambda item: [item.path.name.endswith(end) for end in longest].index(True))

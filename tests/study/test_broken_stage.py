@@ -111,13 +111,24 @@ def test_nbval_turns_red_although_the_users_cache_is_warm(corpus, tmp_path):
     variables.pop("PYTEST_XDIST_WORKER_COUNT", None)
 
     def python(*words):
-        command = [sys.executable, "-m", *words, "notebooks/07-network.ipynb"]
+        command = [sys.executable, *words]
         return subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
 
-    assert python("jupyter", "execute").returncode == 0
-    assert any((tmp_path / "warm").rglob("*.np?"))
+    def nbval():
+        options = ["--nbval", "--nbval-current-env", "--nbval-sanitize-with=notebooks/sanitize.cfg"]
+        return python("-m", "pytest", *options, "notebooks/07-network.ipynb")
+
+    store = python(
+        "-c",
+        "from pathlib import Path; from emohelp.publishing import destination, execution; "
+        "work = Path.cwd() / 'work'; execution.execute({'network': {}}, work); "
+        "destination.update_study(work)",
+    )
+    assert store.returncode == 0 and any((tmp_path / "warm").rglob("*.np?")), store.stderr
+    green = nbval()
+    assert green.returncode == 0, green.stdout
     # The extractor's version stays as it was, so the warm cache would answer for it.
     source = tmp_path / "emohelp/systems/gist.py"
     source.write_text(source.read_text("utf-8").replace("np.sqrt(gist)", "gist**2"), "utf-8")
-    red = python("pytest", "--nbval-lax", "--nbval-current-env")
+    red = nbval()
     assert red.returncode == 1 and "results differ from the stored ones" in red.stdout
