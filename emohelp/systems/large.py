@@ -7,6 +7,9 @@ from emohelp.features.extractor import Extractor
 from emohelp.learning.ridge import WaryRidge
 from emohelp.pretrained import w2vbert
 
+# Layers 1-8, 9-14 and 15-16, then the conditions. The upper ones carry over best to a left-out corpus.
+EMPHASIS = ((8 * w2vbert.WIDTH, 0.0), (6 * w2vbert.WIDTH, 1.0), (2 * w2vbert.WIDTH, 2.0), (2, 0.0))
+
 
 class LargeFeatures(Extractor):
     """The mean over time of each of the encoder's layers."""
@@ -24,4 +27,4 @@ class LargeFeatures(Extractor):
 
 def parts() -> tuple[LargeFeatures, WaryRidge]:
     """The system's features and classifier."""
-    return LargeFeatures(), WaryRidge()
+    return LargeFeatures(), WaryRidge(emphasis=EMPHASIS)
