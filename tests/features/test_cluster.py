@@ -6,7 +6,7 @@ import time
 import pandas as pd
 import pytest
 
-from emohelp import evaluate, make_system
+from emohelp import evaluate, make_system, predict
 
 distributed = pytest.importorskip("distributed")
 
@@ -14,6 +14,7 @@ distributed = pytest.importorskip("distributed")
 def test_a_cluster_gives_the_same_results_also_when_a_worker_dies(synthetic, monkeypatch, tmp_path):
     systems = "light", make_system("gist", hidden=[8])
     expected = [evaluate(synthetic, system=system).predictions for system in systems]
+    answers = predict(synthetic.file[:4])
     monkeypatch.setenv("EMOHELP_CACHE", str(tmp_path))
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with distributed.LocalCluster(n_workers=2, **options) as cluster:
@@ -31,6 +32,7 @@ def test_a_cluster_gives_the_same_results_also_when_a_worker_dies(synthetic, mon
         killer.start()
         found = [evaluate(synthetic, system=system).predictions for system in systems]
         killer.join()
+        pd.testing.assert_frame_equal(predict(synthetic.file[:4]), answers, atol=1e-3)
         assert cluster.scheduler.n_tasks > 0 and 0 < len(written) < len(synthetic)
     for ours, theirs in zip(expected, found, strict=True):
         pd.testing.assert_frame_equal(ours, theirs, atol=1e-3)
