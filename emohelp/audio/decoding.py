@@ -255,7 +255,7 @@ def as_floats(samples: np.ndarray) -> np.ndarray:
 
 
 def _array(frame: av.AudioFrame) -> np.ndarray:
-    samples = frame.to_ndarray()
+    samples: np.ndarray = frame.to_ndarray()
     if samples.dtype == np.uint8:
         samples = (samples ^ 0x80).view(np.int8)
     return samples.T if frame.format.is_planar else samples.reshape(frame.samples, -1)

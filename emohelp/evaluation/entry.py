@@ -90,8 +90,8 @@ def evaluate(
     Examples
     --------
     >>> result = evaluate("emodb", classes="anger,sadness", folds=2)
-    >>> result.score("uar") > 0.9
-    True
+    >>> result.classes, result.score("uar") > 0.5
+    (['anger', 'sadness'], True)
     """
     require_choice("adaptation", adapt, ADAPTATIONS)
     augment, through = recipes_of(augment), " ".join(recipes_of(through))

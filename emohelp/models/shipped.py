@@ -2,11 +2,13 @@
 
 import sys
 
+import numpy as np
 import pandas as pd
 
 from emohelp import corpora
 from emohelp.errors import InputError
 from emohelp.evaluation.tables import through
+from emohelp.learning.calibration import fit_sharpness
 from emohelp.models import archive, files
 from emohelp.systems import make_system
 from emohelp.systems.base import System
@@ -35,7 +37,12 @@ def build(name: str) -> System:
     rows = model.features.attempt(table)
     usable = [not isinstance(row, InputError) for row in rows]
     inputs = model.features.stack([row for row in rows if not isinstance(row, InputError)])
-    model.classifier.fit(inputs, table.emotion[usable].to_numpy(str), table.corpus[usable])
+    labels, sources = (table[column][usable].to_numpy(str) for column in ("emotion", "corpus"))
+    held_out = model.classifier.fit_held_out(inputs, labels, sources)
+    targets = np.searchsorted(model.classes_, labels)
+    # People's recordings are more like the hardest of these corpora than like their average.
+    factors = [fit_sharpness(held_out[sources == c], targets[sources == c]) for c in CORPORA]
+    model.classifier.sharpness_ *= min(factors)
     model.corpora_ = CORPORA
     return model
 

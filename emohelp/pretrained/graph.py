@@ -62,7 +62,7 @@ class Graph:
             [helper.make_tensor_value_info(name, TensorProto.FLOAT, None)]
             for name in ("input", self("Concat", *states, axis=0))
         )
-        graph = helper.make_graph(self._nodes, "encoder", *ends, self._constants)  # type: ignore[arg-type, call-arg, misc]
+        graph = helper.make_graph(self._nodes, "encoder", *ends, self._constants)
         versions = [helper.make_opsetid("", 20), helper.make_opsetid(_RUNTIME, 1)]
         return helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString()
 

@@ -38,7 +38,9 @@ def confusions(results: Mapping[str, Result | pd.DataFrame]) -> Figure:
     """
     if rated := {name: r for name, r in results.items() if isinstance(r, Ratings)}:
         return agreement(rated)
-    tables = {n: row_percentages(r) if isinstance(r, Evaluation) else r for n, r in results.items()}
+    tables: dict[str, pd.DataFrame] = {
+        n: row_percentages(r) if isinstance(r, Evaluation) else r for n, r in results.items()
+    }
     height = sum(1.3 + 0.3 * len(table) for table in tables.values())
     figure, panels = canvas(len(tables), height=height, squeeze=False)
     for axes, (title, table) in zip(panels[:, 0], tables.items(), strict=True):
