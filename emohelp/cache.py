@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from emohelp.environment import cache_dir
-from emohelp.storage import replacing
+from emohelp.storage import read_arrays, replacing
 
 # Only these are ours to delete: the cache may have been pointed at a folder that holds more.
 KINDS = ("features", "fingerprints", "pca", "syllables", "evaluations")
@@ -25,9 +25,8 @@ def remember(
     folder = cache_dir() / kind
     path = folder / key[:2] / f"{key}.npz"
     try:
-        with path.open("rb") as file, np.load(file) as stored:  # zip checks each array's CRC
-            if stored.files:
-                return dict(stored)
+        if stored := read_arrays(path):
+            return stored
     except (OSError, ValueError, EOFError, RuntimeError, TypeError, zipfile.BadZipFile):
         pass
     arrays = {name: np.asarray(value) for name, value in compute().items()}

@@ -9,6 +9,7 @@ import numpy as np
 
 from emohelp.attention.cochlea import FRAME_RATE
 from emohelp.attention.gist import Scene
+from emohelp.storage import read_arrays
 
 WEIGHTS = Path(__file__).with_name("syllable_detector.npz")
 WINDOW = 0.24
@@ -54,8 +55,8 @@ class Detector:
 @cache
 def shipped_detector() -> Detector:
     """The detector trained on all of EMO-DB's syllable labels."""
-    with np.load(WEIGHTS) as stored:
-        return Detector(**stored)
+    stored = read_arrays(WEIGHTS)
+    return Detector(threshold=float(stored.pop("threshold")), **stored)
 
 
 def level(scene: Scene) -> np.ndarray:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from emohelp.audio import RATE
+from emohelp.storage import read_arrays
 
 FRAME = RATE // 100
 BANDS = 64
@@ -80,8 +81,7 @@ def _analysis() -> tuple[np.ndarray, np.ndarray]:
 @cache
 def _layers() -> list[np.ndarray]:
     """One matrix a layer, whose last row is the bias."""
-    with np.load(WEIGHTS) as stored:
-        return [layer.astype(np.float32) for layer in stored.values()]
+    return [layer.astype(np.float32) for layer in read_arrays(WEIGHTS).values()]
 
 
 def _network(rows: np.ndarray) -> np.ndarray:
