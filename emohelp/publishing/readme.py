@@ -15,6 +15,11 @@ def figures() -> str:
     scores = findings.shipped_models()
     means = scores.groupby(level=0, sort=False).mean()[list(findings.CHANNELS)]
     lines = [
+        f"| Shipped model, mean UAR (%) on {len(scores.index.unique(1))} unheard corpora "
+        "| As recorded | Simulated everyday channel |",
+        "|---|---|---|",
+        *(f"| `{model}` | {a:.1f} | {b:.1f} |" for model, a, b in means.itertuples()),
+        "",
         "| Kalinli's model, accuracy (%) | Ours (95 % interval) | The paper's |",
         "|---|---|---|",
         *(
@@ -25,11 +30,6 @@ def figures() -> str:
         findings.stand_ins(),
         f"Kalinli's claims: {claims.tally(kalinli.claims())}.",
         f"Polzehl's: {claims.tally(polzehl.claims())}.",
-        "",
-        f"| Shipped model, mean UAR (%) on {len(scores.index.unique(1))} unheard corpora "
-        "| As recorded | Simulated everyday channel |",
-        "|---|---|---|",
-        *(f"| `{model}` | {a:.1f} | {b:.1f} |" for model, a, b in means.itertuples()),
     ]
     return "\n" + "\n".join(lines) + "\n\n"
 
