@@ -46,6 +46,7 @@ def test_the_compiled_loop_equals_the_stages_written_out():
 
 def test_speech_correlates_with_naplib(emodb_files):
     samples = np.concatenate([speech.trim(files.read(file))[0] for file in emodb_files[::60]])
+    samples = samples[: len(samples) // 160 * 160]  # naplib would make a frame of the rest
     ours, theirs = cochlea.auditory_spectrogram(samples, 16000), naplib_spectrogram()(samples)
     assert np.median([np.corrcoef(ours[:, k], theirs[:, k])[0, 1] for k in range(128)]) >= 0.9
 
