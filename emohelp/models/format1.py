@@ -7,7 +7,8 @@ from emohelp.models.archive import Header
 # Settings that came later, with the value that gives what these models were trained on.
 _THEN: dict[str, dict[str, object]] = {
     "GistFeatures": {"steadied": False},
-    "LightFeatures": {"conditions": False},
+    "LightFeatures": {"conditions": False, "guarded": False},
+    "ProsodyFeatures": {"guarded": False},
 }
 
 

@@ -27,7 +27,7 @@ GROUPS = {
 }
 
 
-def describe(samples: np.ndarray, rate: int) -> dict[str, np.ndarray]:
+def describe(samples: np.ndarray, rate: int, *, guarded: bool = True) -> dict[str, np.ndarray]:
     """The contours of one turn.
 
     Every array has one value for each 10 ms. Contours are float32 and, but for ``f0``, finite.
@@ -53,6 +53,8 @@ def describe(samples: np.ndarray, rate: int) -> dict[str, np.ndarray]:
         At least 20 ms of mono speech, without its leading and trailing pauses.
     rate : int
         8000 or 16000 Hz.
+    guarded : bool
+        Whether the pitch is guarded against octave errors.
 
     Returns
     -------
@@ -68,7 +70,7 @@ def describe(samples: np.ndarray, rate: int) -> dict[str, np.ndarray]:
     samples = _checked(samples, rate)
     frames = frame(samples, rate, seconds=WINDOW_SECONDS)
     power = floored(spectrum.power_spectrum(frames, round(rate / spectrum.BIN_HZ)))
-    f0, periodicity = pitch.track(samples, rate)
+    f0, periodicity = pitch.track(samples, rate, guarded=guarded)
     frequencies, bandwidths = formants(power)
     level = intensity(frames)
     # In a mute gap the flat floor would throw the roll-off into a band that the channel lacks.

@@ -29,16 +29,20 @@ class LightFeatures(Extractor):
     """Polzehl's vector, voice quality, contour shapes, and statistics of the auditory scene.
 
     ``conditions`` adds the speech's length and range of levels, for a classifier to know its limits.
+    ``guarded`` keeps the pitch from octave errors.
     """
 
     version = 2
 
-    def __init__(self, *, conditions: bool = True, rate: int | None = None) -> None:
+    def __init__(
+        self, *, conditions: bool = True, guarded: bool = True, rate: int | None = None
+    ) -> None:
         self.conditions = conditions
+        self.guarded = guarded
         self.rate = rate
 
     def describe(self, piece: Piece) -> np.ndarray:
-        described = describe(piece.samples, RATE)
+        described = describe(piece.samples, RATE, guarded=self.guarded)
         voice = np.array(list(quality.quality_contours(piece.samples, described).values()))
         voiced = voice[:, statistics.segment_frames(described)["voiced"]]
         scene = hear(piece.samples, compression="cube root")

@@ -7,6 +7,7 @@ from emohelp.features.clips import Piece
 from emohelp.features.extractor import Extractor
 from emohelp.learning.svm import LinearSvm
 from emohelp.prosody import statistics
+from emohelp.prosody.descriptors import describe
 
 
 class ProsodyFeatures(Extractor):
@@ -14,6 +15,8 @@ class ProsodyFeatures(Extractor):
 
     Parameters
     ----------
+    guarded : bool
+        False takes the pitch from plain autocorrelation, with its octave errors.
     rate : int, optional
         The sample rate of recordings that are given as arrays.
 
@@ -25,8 +28,12 @@ class ProsodyFeatures(Extractor):
 
     version = 2
 
+    def __init__(self, *, guarded: bool = True, rate: int | None = None) -> None:
+        self.guarded = guarded
+        self.rate = rate
+
     def describe(self, piece: Piece) -> np.ndarray:
-        return statistics.acoustic_vector(piece.samples, RATE)
+        return statistics.vector_of(describe(piece.samples, RATE, guarded=self.guarded))
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """The name of each column."""

@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 
 import emohelp
+from emohelp.audio import files
+from emohelp.features.clips import Piece
 from emohelp.models import archive
 from tests.models.fixtures import FOLDER, TEXTS, probe
 
@@ -45,6 +47,15 @@ def test_format_1_files_keep_nine_answers_in_ten_on_clean_speech(corpus, request
     emohelp.save(emohelp.load(FOLDER / f"{name}.npz"), tmp_path / "again.npz")
     now = emohelp.load(tmp_path / "again.npz").predict(table)
     assert np.mean([a[0] == b for a, b in zip(now, SPOKEN[name], strict=True)]) >= 0.9
+
+
+@pytest.mark.parametrize("name", ["emodb-prosody", "emodb-light", "emodb-fusion"])
+def test_format_1_files_get_the_pitch_that_they_were_trained_on(corpus, name):
+    features = emohelp.load(FOLDER / f"{name}.npz").features
+    voice = getattr(features, "voice", features)
+    piece = Piece(files.read(corpus("emodb").set_index("id").file["03a02Wb"]))
+    found = dict(zip(voice.get_feature_names_out(), voice.describe(piece), strict=True))
+    assert found["pitch_range"] == pytest.approx(19.03, abs=0.01)  # at eae3118; guarded, 17.27
 
 
 def rewritten(path, old, new, **changed):
