@@ -8,7 +8,7 @@ import numpy as np
 from emohelp.audio import RATE, detector
 from emohelp.audio.detector import FRAME
 
-VERSION = 1
+VERSION = 2
 """Rises whenever the stretches or their samples change, so that cached features are made anew."""
 LEVEL = 0.05
 MIN_SECONDS = 0.2
@@ -134,10 +134,9 @@ def _spans(samples: np.ndarray, scores: np.ndarray) -> Iterator[tuple[int, int]]
     evidence = [_evidence(scores[group, 0]) for group in groups]
     # Minutes of music give many chances to err, so a longer recording needs plainer speech.
     chances = max(1, len(samples) / RATE / MAX_SECONDS)
-    if max(evidence) <= min(_LIKELY + _SURE * np.log(chances), _PLAIN):
+    if max(evidence) <= min(_SURE * (1 + np.log(chances)), _PLAIN):
         return
-    needed = min(_SURE, max(evidence))
-    groups = [group for group, odds in zip(groups, evidence, strict=True) if odds >= needed]
+    groups = [group for group, odds in zip(groups, evidence, strict=True) if odds > _SURE]
     between = [(before[-1] + after[0]) // 2 for before, after in pairwise(groups)]
     limits = pairwise([0, *between, len(scores)])
     pending = list(zip(groups, limits, strict=False))[::-1]

@@ -53,7 +53,7 @@ def test_words_recorded_in_the_field_are_told_from_their_background(emodb_files)
     if not field.is_dir():
         pytest.skip("the field recordings are not beside the corpora")
     assert share_found(map(files.read, files.find_audio([field / "words"]))) >= 0.93
-    assert share_found(map(files.read, files.find_audio([field / "background"]))) <= 0.1
+    assert share_found(map(files.read, files.find_audio([field / "background"]))) <= 0.08
 
 
 @pytest.mark.parametrize(

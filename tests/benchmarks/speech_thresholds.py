@@ -26,15 +26,15 @@ def main(folder):
     material = gather(folder, held_out=True)
     scenes = Scenes(material, np.random.default_rng(5))
     short = [word for word in material.speech if word.spoken.sum() < 70]
-    words = [detector.scores(word_in_noise(scenes, short[n % len(short)])) for n in range(900)]
-    drawn = (scenes.draw() for _ in range(3000))
-    others = [detector.scores(samples) for samples, labels in drawn if not labels.any()]
+    words = [word_in_noise(scenes, short[n % len(short)]) for n in range(2000)]
+    drawn = (scenes.draw() for _ in range(6000))
+    others = [samples for samples, labels in drawn if not labels.any()]
+    scored = [[(samples, detector.scores(samples)) for samples in kind] for kind in (words, others)]
     for frames in 5, 10, 15, 20:
-        for odds in 0.25, 0.5, 1, 1.5, 2:
-            speech._EVIDENCE, speech._LIKELY = frames, odds
+        for odds in 0.5, 1, 1.5, 2:
+            speech._EVIDENCE, speech._SURE = frames, odds
             found, false = (
-                np.mean([len(speech._spoken(scores)) > 0 for scores in kind])
-                for kind in (words, others)
+                np.mean([any(speech._spans(*each)) for each in kind]) for kind in scored
             )
             print(f"{frames} frames above {odds}: {1 - found:.1%} missed, {false:.1%} false")
 

@@ -15,7 +15,7 @@ from emohelp.audio.detector.material import Material, gather
 from emohelp.audio.detector.scenes import Scenes
 
 CHANNELS = 96
-STEPS = 11000
+STEPS = 22000
 BATCH = 32
 FRESH = 12  # new scenes a step: mixing one costs more than learning from it
 POOL = 4000
