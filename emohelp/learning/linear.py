@@ -20,10 +20,15 @@ def outputs(
 def wary_outputs(
     inputs: np.ndarray, mean: np.ndarray, spread: np.ndarray, weights: np.ndarray, trust: np.ndarray
 ) -> np.ndarray:
-    """Those outputs, times a factor that the last inputs set, one for each value of ``trust``."""
-    last = slice(-len(trust), None)
-    factors = np.exp(squash(inputs[:, last], mean[last], spread[last]) @ trust)
-    return outputs(inputs, mean, spread, weights) * factors[:, None]
+    """Those outputs over their strangeness, times a factor set by the last ``len(trust)`` inputs."""
+    squashed = squash(inputs, mean, spread)
+    factors = np.exp(squashed[:, -len(trust) :] @ trust) / strangeness(squashed)
+    return (squashed @ weights[:-1] + weights[-1]) * factors[:, None]
+
+
+def strangeness(squashed: np.ndarray) -> np.ndarray:
+    """How far each row lies from the training rows' mean. Far rows get large outputs for that alone."""
+    return np.sqrt(np.mean(squashed**2, axis=1) + 0.01)
 
 
 def normalised(log_odds: np.ndarray) -> np.ndarray:

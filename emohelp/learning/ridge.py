@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from emohelp.learning import linear
 from emohelp.learning.calibration import balanced_weights, fit_sharpness, fit_trust, log_loss
 from emohelp.learning.classifier import FLOATS, Classifier, group_numbers, moments
-from emohelp.learning.least_squares import Rows, solutions
+from emohelp.learning.least_squares import BLOCK, Rows, solutions
 
 
 class Ridge(Classifier):
@@ -70,11 +70,12 @@ class Ridge(Classifier):
 
 
 class WaryRidge(Ridge):
-    """Ridge that is less sure of what it hears badly.
+    """Ridge that is less sure of what it hears badly, and no surer of what is strange to it.
 
     Its last two inputs are the :func:`~emohelp.voice.conditions.conditions` of the speech. On held-out
-    groups it learns how far they let its scores be trusted, which changes no decision. With
-    ``equal_groups``, each group counts the same whatever its size: for groups that are corpora.
+    groups it learns how far they let its scores be trusted. Scores are also divided by the row's
+    distance from the training mean. Neither changes a decision. With ``equal_groups``, each group
+    counts the same whatever its size: for groups that are corpora.
     """
 
     learned = (*Ridge.learned, "trust_")
@@ -95,6 +96,9 @@ class WaryRidge(Ridge):
 
     def learn(self, inputs: np.ndarray, targets: np.ndarray, groups: np.ndarray) -> np.ndarray:
         held_out = super().learn(inputs, targets, groups)
+        for first in range(0, len(inputs), BLOCK):
+            squashed = linear.squash(inputs[first : first + BLOCK], self.mean_, self.spread_)
+            held_out[first : first + BLOCK] /= linear.strangeness(squashed)[:, None]
         conditions = linear.squash(inputs[:, -2:], self.mean_[-2:], self.spread_[-2:])
         self.trust_ = fit_trust(held_out, targets, self.importance(targets, groups), conditions)
         return held_out * np.exp(conditions @ self.trust_)[:, None]

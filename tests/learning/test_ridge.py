@@ -82,3 +82,11 @@ def test_a_wary_ridge_is_as_sure_as_it_is_right_in_each_condition():
     for rows in (slice(4000, None, 2), slice(4001, None, 2)):
         sureness = fitted.predict_proba(inputs[rows]).max(axis=1).mean()
         assert sureness == pytest.approx(fitted.score(inputs[rows], targets[rows]), abs=0.04)
+
+
+def test_a_wary_ridge_is_less_sure_of_a_row_that_is_strange_in_other_ways():
+    inputs, targets, speakers = problem(2000, 40)
+    fitted, strange = WaryRidge().fit(inputs, targets, speakers), inputs[:200].copy()
+    strange[:, 3:-2] *= 5
+    usual, odd = (fitted.predict_proba(x).max(axis=1).mean() for x in (inputs[:200], strange))
+    assert odd < usual - 0.05
