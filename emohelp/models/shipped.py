@@ -3,7 +3,6 @@
 import sys
 
 import numpy as np
-import pandas as pd
 
 from emohelp import corpora
 from emohelp.errors import InputError
@@ -15,25 +14,15 @@ from emohelp.systems.base import System
 
 CORPORA = ("emodb", "cremad-full", "banglaser")
 CLASSES = ("anger", "happiness", "sadness", "neutral")
-# The excerpts teach a model how little one word tells.
-COPIES = ("", "varied", "varied=2 excerpt=0.6")
-# w2v-BERT is slow, so it hears at most so many clips of each class of each corpus.
-MOST_FOR_LARGE = 200
+# The excerpts teach a model how little one word tells: cut out of noise, and with noise around it.
+COPIES = ("", "varied", "varied=2 excerpt=0.6", "excerpt=0.5 varied=5")
 PENALTIES = (2.0, 4.0, 8.0, 16.0, 32.0, 64.0)
-
-
-def material(name: str) -> pd.DataFrame:
-    """The rows that a shipped model is trained on, copies included."""
-    table = corpora.load(CORPORA, CLASSES)
-    if name == "large":
-        shuffled = table.sample(frac=1, random_state=0)
-        table = shuffled.groupby(["corpus", "emotion"]).head(MOST_FOR_LARGE).sort_index()
-    return through(table, *COPIES)
 
 
 def build(name: str) -> System:
     """Train one. Its penalty and its sureness are set by leaving out one corpus at a time."""
-    model, table = make_system(name, penalties=PENALTIES, equal_groups=True), material(name)
+    model = make_system(name, penalties=PENALTIES, equal_groups=True)
+    table = through(corpora.load(CORPORA, CLASSES), *COPIES)
     rows = model.features.attempt(table)
     usable = [not isinstance(row, InputError) for row in rows]
     inputs = model.features.stack([row for row in rows if not isinstance(row, InputError)])

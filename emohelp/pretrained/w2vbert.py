@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
     from emohelp.pretrained.graph import Graph
 
-LAYERS, HEADS, WIDTH = 16, 16, 1024
+# The lower layers carry over worse to a left-out corpus, and the higher ones add only time.
+FIRST_LAYER, LAST_LAYER = 9, 16
+HEADS, WIDTH = 16, 1024
 _BEHIND, _AHEAD = 64, 8  # frames up to which attention tells distances apart
 
 
@@ -27,14 +29,14 @@ def _convert(weights: Path) -> bytes:
     state = graph.norm("input", "feature_projection.layer_norm")
     state = graph.dense(state, "feature_projection.projection")
     distances, states = _distances(graph, state), []
-    for number in range(LAYERS):
+    for number in range(LAST_LAYER):
         layer = f"encoder.layers.{number}"
         state = graph("Add", state, _feed_forward(graph, state, f"{layer}.ffn1"))
         state = graph("Add", state, _attention(graph, state, f"{layer}.self_attn", distances))
         state = graph("Add", state, _convolution(graph, state, f"{layer}.conv_module"))
         state = graph("Add", state, _feed_forward(graph, state, f"{layer}.ffn2"))
         states.append(state := graph.norm(state, f"{layer}.final_layer_norm"))
-    return graph.finish(states)
+    return graph.finish(states[FIRST_LAYER - 1 :])
 
 
 def _feed_forward(graph: "Graph", state: str, name: str) -> str:
@@ -77,7 +79,7 @@ ENCODER = Encoder(
     sha256="eb890c9660ed6e3414b6812e27257b8ce5454365d5490d3ad581ea60b93be043",
     megabytes=2322,
     convert=_convert,
-    version=1,
+    version=2,
 )
 
 

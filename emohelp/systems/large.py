@@ -7,14 +7,14 @@ from emohelp.features.extractor import Extractor
 from emohelp.learning.ridge import WaryRidge
 from emohelp.pretrained import w2vbert
 
-# Layers 1-8, 9-14 and 15-16, then the conditions. The upper ones carry over best to a left-out corpus.
-EMPHASIS = ((8 * w2vbert.WIDTH, 0.0), (6 * w2vbert.WIDTH, 1.0), (2 * w2vbert.WIDTH, 2.0), (2, 0.0))
+# Layers 9-14 and 15-16, then the conditions. The upper ones carry over best to a left-out corpus.
+EMPHASIS = ((6 * w2vbert.WIDTH, 1.0), (2 * w2vbert.WIDTH, 2.0), (2, 0.0))
 
 
 class LargeFeatures(Extractor):
     """The mean over time of each of the encoder's layers."""
 
-    version = 3
+    version = 4
     holds_gil = False
 
     def dependencies(self) -> object:

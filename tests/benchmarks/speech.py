@@ -3,18 +3,20 @@
 FIELD holds ``background`` and ``words``, and MUSIC holds tracks of hold music.
 """
 
+import re
 import sys
 import time
 from pathlib import Path
 
 import numpy as np
 
-from emohelp import corpora
+from emohelp import BatchError, corpora, predict
 from emohelp.audio import RATE, files, speech
 from tests.audio import sounds
 
 CORPORA = "emodb", "cremad", "ravdess", "nemo", "emotale-en", "emotale-da", "urdu"
 UNSEEN = CORPORA[2:]
+INTENDED = {"angry": "anger", "happy": "happiness", "calm": "neutral"}
 
 
 def read_folder(folder):
@@ -26,19 +28,35 @@ def report(name, recordings):
     print(f"{name}: {sum(found)} of {len(found)} hold speech ({np.mean(found):.1%})", flush=True)
 
 
-def moved(samples, sound, before):
-    """How far the farther end of the speech moves, in seconds, when a sound is joined on."""
-    joined = speech.stretches(np.concatenate([sound, samples] if before else [samples, sound]))
-    if not joined:
-        return np.inf
-    ends = np.ravel(joined)[[0, -1]] - before * len(sound) / RATE
-    return np.abs(ends - np.ravel(speech.stretches(samples))[[0, -1]]).max()
+def answers(recordings, model):
+    return predict(recordings, rate=RATE, model=model).emotion.to_numpy()
+
+
+def judged_words(paths, model):
+    """The answers about the field's words, whose file names say what their speakers intended."""
+    named = {str(path): re.search("|".join(INTENDED), path.name) for path in paths}
+    intended = {path: INTENDED[word[0]] for path, word in named.items() if word}
+    try:
+        said = predict(list(intended), model=model)
+    except BatchError as error:
+        said = error.results
+    said["intended"], said["probability"] = (
+        said.file.map(intended),
+        said.filter(like="p_").max(axis=1),
+    )
+    return said.assign(right=said.emotion == said.intended)
 
 
 def main(field, music):
     rng = np.random.default_rng(0)
     for name in "background", "words":
         report(name, read_folder(field / name))
+    for model in "light", "standard", "large":
+        said = judged_words(files.find_audio([field / "words"]), model)
+        for part in said, said[said.probability >= 0.8]:
+            right, sure = part.right.mean(), part.probability.mean()
+            print(f"{model}: {right:.0%} of {len(part)} words right, at a mean of {sure:.2f}")
+        print(said.groupby("intended").emotion.value_counts().unstack())
     tracks = read_folder(music)
     size = 3 * RATE
     pieces = [track[end - size : end] for track in tracks for end in range(size, len(track), size)]
@@ -61,13 +79,16 @@ def main(field, music):
         piece = pieces[rng.integers(len(pieces))]
         return piece / piece.std()
 
+    plain = {model: answers(unseen, model).repeat(2) for model in ("standard", "light")}
     for make in sounds.beep, sounds.slam, tune, sounds.room_noise:
-        shifts = [
-            moved(clip, make(rng) * clip.std(), before)
+        joined = [
+            np.concatenate([make(rng) * clip.std(), clip][::order])
             for clip in unseen
-            for before in (True, False)
+            for order in (1, -1)
         ]
-        print(f"{make.__name__}: both ends within 50 ms in {np.mean(np.less(shifts, 0.051)):.1%}")
+        for model, before in plain.items():
+            same = np.mean(answers(joined, model) == before)
+            print(f"{make.__name__}: {same:.1%} of {model}'s answers stay")
 
     for name, batch in ("clips", unseen), ("one recording", [np.concatenate(unseen)]):
         started = time.process_time()

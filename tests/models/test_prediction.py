@@ -17,6 +17,7 @@ from emohelp.environment import data_dirs
 from emohelp.evaluation import sureness
 from emohelp.models import answers
 from emohelp.models.shipped import CLASSES
+from tests.benchmarks.speech import judged_words
 
 RATE = 16000
 BEEP = 0.5 * np.sin(2 * np.pi * 1000 * np.arange(8000) / RATE)
@@ -40,13 +41,15 @@ def clips(unseen):
     return [files.read(file) for file in unseen.file[::4]]
 
 
+def field(kind):
+    folders = [parent.parent / "field" / kind for parent in data_dirs()]
+    found = [file for folder in folders for file in sorted(folder.glob("*.flac"))]
+    return found or pytest.skip(f"field/{kind} does not lie beside the corpora")
+
+
 @pytest.fixture(scope="module")
 def backgrounds():
-    folders = [parent.parent / "field" / "background" for parent in data_dirs()]
-    found = [file for folder in folders for file in sorted(folder.glob("*.flac"))]
-    if not found:
-        pytest.skip("field/background does not lie beside the corpora")
-    return [files.read(file) for file in found[::8]]
+    return [files.read(file) for file in field("background")[::8]]
 
 
 def probabilities(audio, **options):
@@ -82,7 +85,7 @@ def test_other_sounds_around_the_speech_change_few_answers(clips, model, backgro
         *(np.concatenate([x, SLAM]) for x in clips),
         *(np.concatenate([room, x]) for x, room in zip(clips, rooms, strict=True)),
     ]
-    assert np.mean(probabilities(spoiled, model=model).argmax(axis=1) == np.tile(before, 3)) >= 0.9
+    assert np.mean(probabilities(spoiled, model=model).argmax(axis=1) == np.tile(before, 3)) >= 0.95
 
 
 @pytest.mark.parametrize(
@@ -115,6 +118,12 @@ def test_it_is_right_on_an_unseen_corpus_and_grows_unsure_in_noise(unseen, model
     assert clean["UAR"] > {"light": 0.42, "standard": 0.55}[model] and clean["anger AUC"] > 0.8
     assert drowned["mean probability"] < min(clean["mean probability"], drowned["UAR"] + 0.15)
     assert drowned["commonest answer"] < 0.7
+
+
+def test_sure_answers_about_one_word_in_the_field_are_mostly_right(standard):
+    said = judged_words(field("words"), "standard")
+    sure = said[said.probability >= 0.8]
+    assert len(sure) >= 5 and sure.right.mean() >= 0.8
 
 
 def test_a_long_recording_agrees_with_its_timeline(corpus, model):

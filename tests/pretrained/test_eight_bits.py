@@ -49,7 +49,7 @@ def small_conformer(encoder_model, tmp_path, monkeypatch):
     )
     for part in (model, SeamlessM4TFeatureExtractor()):
         part.save_pretrained(folder := tmp_path / "w2v-bert-2.0")
-    for name, value in {"LAYERS": 2, "HEADS": 2, "WIDTH": 128}.items():
+    for name, value in {"FIRST_LAYER": 1, "LAST_LAYER": 2, "HEADS": 2, "WIDTH": 128}.items():
         monkeypatch.setattr(w2vbert, name, value)
     monkeypatch.setenv("EMOHELP_DATA", str(tmp_path))
     monkeypatch.setattr("huggingface_hub.constants.HF_ASSETS_CACHE", str(tmp_path / "assets"))
