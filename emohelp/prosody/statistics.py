@@ -34,7 +34,7 @@ class _Table(NamedTuple):
     values: np.ndarray
 
 
-def acoustic_vector(samples: np.ndarray, rate: int) -> np.ndarray:
+def acoustic_vector(samples: np.ndarray, rate: int, *, guarded: bool = True) -> np.ndarray:
     """The float32 features of one turn, always finite, in the order of :func:`feature_names`.
 
     Parameters
@@ -43,6 +43,8 @@ def acoustic_vector(samples: np.ndarray, rate: int) -> np.ndarray:
         At least 20 ms of mono speech, without its leading and trailing pauses.
     rate : int
         8000 or 16000 Hz.
+    guarded : bool
+        Whether the pitch is guarded against octave errors.
 
     Returns
     -------
@@ -55,7 +57,7 @@ def acoustic_vector(samples: np.ndarray, rate: int) -> np.ndarray:
     >>> acoustic_vector(buzz, 16_000).shape
     (1777,)
     """
-    return vector_of(describe(samples, rate))
+    return vector_of(describe(samples, rate, guarded=guarded))
 
 
 def vector_of(described: dict[str, np.ndarray]) -> np.ndarray:

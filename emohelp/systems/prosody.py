@@ -7,7 +7,6 @@ from emohelp.features.clips import Piece
 from emohelp.features.extractor import Extractor
 from emohelp.learning.svm import LinearSvm
 from emohelp.prosody import statistics
-from emohelp.prosody.descriptors import describe
 
 
 class ProsodyFeatures(Extractor):
@@ -33,7 +32,7 @@ class ProsodyFeatures(Extractor):
         self.rate = rate
 
     def describe(self, piece: Piece) -> np.ndarray:
-        return statistics.vector_of(describe(piece.samples, RATE, guarded=self.guarded))
+        return statistics.acoustic_vector(piece.samples, RATE, guarded=self.guarded)
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         """The name of each column."""
